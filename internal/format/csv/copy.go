@@ -1,0 +1,88 @@
+package csv
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+)
+
+// writeCopy writes the rows alone to CopyPath, as RFC 4180 has them, and says how to parse that.
+func (r *reader) writeCopy(ctx context.Context, l *layout, original parsing) (parsing, error) {
+	chunks, err := r.openRows(l)
+	if err != nil {
+		return parsing{}, err
+	}
+	defer chunks.close()
+	file, err := os.Create(r.CopyPath)
+	if err != nil {
+		return parsing{}, err
+	}
+	longestRow, err := copyRows(ctx, file, chunks, newRowFilter(l))
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(r.CopyPath) // the first error is the one to report
+		return parsing{}, err
+	}
+	return parsing{
+		delimiter: ',', quote: '"', newline: `\n`, compression: uncompressed, skip: 1,
+		longestRow: longestRow, quotedBreaks: original.quotedBreaks, quotedNulls: original.quotedNulls,
+	}, nil
+}
+
+func copyRows(ctx context.Context, file *os.File, chunks *chunker, f *rowFilter) (longestRow int, err error) {
+	// A first line to skip keeps DuckDB from taking the start of a value for a byte order mark.
+	out := append(bytes.Repeat([]byte("_,"), len(f.layout.names)-1), "_\n"...)
+	var c chunk
+	for {
+		if c, err = chunks.next(ctx, c.data); errors.Is(err, io.EOF) {
+			return longestRow, file.Sync()
+		}
+		if err == nil {
+			err = f.load(c)
+		}
+		if err != nil {
+			return 0, err
+		}
+		for _, r := range f.rows {
+			start := len(out)
+			out = f.appendRow(out, r)
+			longestRow = max(longestRow, len(out)-start)
+		}
+		if _, err := file.Write(out); err != nil {
+			return 0, err
+		}
+		out = out[:0]
+	}
+}
+
+func (f *rowFilter) appendRow(out []byte, r row) []byte {
+	for column := range f.layout.names {
+		if column < r.width {
+			out = f.appendField(out, f.field(r, column))
+		}
+		out = append(out, ',')
+	}
+	out[len(out)-1] = '\n'
+	return out
+}
+
+func (f *rowFilter) appendField(out, field []byte) []byte {
+	quoted := f.isQuoted(field)
+	if quoted && f.quote == '"' && f.quoting == doubledQuotes || !quoted && !needsQuotes(field) {
+		return append(out, field...)
+	}
+	out = append(out, '"')
+	out = append(out, strings.ReplaceAll(f.text(field), `"`, `""`)...)
+	return append(out, '"')
+}
+
+func needsQuotes(field []byte) bool {
+	for _, c := range field {
+		if c <= ',' && (c == ',' || c == '"' || c == '\r' || c == '\n') {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,115 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"penstock/internal/quote"
+)
+
+const setDateFormat = "set `date_format`, such as %d/%m/%Y or %m/%d/%Y"
+
+// settle types a column of dates or times in the usual spellings.
+func (e *momentEvidence) settle(c *Column, kind Kind, table customs, declared *declaration) *obstacle {
+	first, stop := e.chooseOrder(c, table)
+	if stop = cmp.Or(stop, e.chooseType(c, declared)); stop != nil {
+		return stop
+	}
+	if kind == Time {
+		c.Type = "TIME"
+	}
+	if !e.respelled.seen() {
+		if declared.dateOnly && e.has(hasClock) {
+			c.needCast()
+		}
+		return nil
+	}
+	formats := e.formats(first)
+	e.parseWith(c, formats)
+	c.note(e.respelled, "read values such as %q by the format %s", e.respelled.text, strings.Join(formats, " or "))
+	if strings.Contains(formats[0], "%y") {
+		c.warn(e.respelled, "read years of two digits as 1969 to 2068, and as the last part of the date; set `date_format` to settle it")
+	}
+	return nil
+}
+
+// settleFormatted types a column whose values all match the date_format.
+func (e *momentEvidence) settleFormatted(c *Column, declared *declaration) *obstacle {
+	e.parseWith(c, e.formats(dayFirst))
+	return e.chooseType(c, declared)
+}
+
+func (e *momentEvidence) chooseOrder(c *Column, table customs) (order, *obstacle) {
+	notDay, notMonth := e.impossible[dayFirst], e.impossible[monthFirst]
+	switch first := e.provenOrder(); {
+	case first != unknownOrder || !e.twoWays.seen():
+		return first, nil
+	case notDay.seen():
+		if notDay.line < notMonth.line {
+			notDay, notMonth = notMonth, notDay
+		}
+		return first, &obstacle{notDay, "has day and month in another order than " + notMonth.text, "correct the value, or " + setDateFormat}
+	case table.first != unknownOrder:
+		c.note(e.twoWays, "took the order of day and month in %q from the other columns", e.twoWays.text)
+		return table.first, nil
+	case !e.has(func(s spelling) bool { return !strings.Contains(s.date, ".") }):
+		c.warn(e.twoWays, "read the day first in %q, as is usual with dots; set `date_format` to settle it", e.twoWays.text)
+		return dayFirst, nil
+	default:
+		return first, &obstacle{e.twoWays, "may have the day or the month first", setDateFormat}
+	}
+}
+
+func (e *momentEvidence) chooseType(c *Column, declared *declaration) *obstacle {
+	switch {
+	case e.misfit.seen():
+		return &obstacle{e.misfit, "would lose part of its time or its zone", widerType}
+	case e.tooPrecise.seen() && declared.name == "":
+		return &obstacle{e.tooPrecise, "is finer than a microsecond", "declare TIMESTAMP_NS or TIME_NS under `columns`"}
+	case e.zoned.seen() && e.local.seen():
+		if e.respelled.seen() {
+			return &obstacle{e.local, "has no time zone, unlike " + e.zoned.text, "convert the column in SQL"}
+		}
+		c.warn(e.local, "%q has no time zone, unlike %q, and was read in the project's", e.local.text, e.zoned.text)
+		c.Type = "TIMESTAMPTZ"
+	case e.zoned.seen():
+		c.Type = "TIMESTAMPTZ"
+	case e.has(hasClock):
+		c.Type = "TIMESTAMP"
+	default:
+		c.Type = "DATE"
+	}
+	return nil
+}
+
+// formats puts those with short years first, because the %Y of DuckDB would take 24 for the year 24.
+func (e *momentEvidence) formats(first order) []string {
+	var formats []string
+	for _, s := range e.spellings {
+		format := s.format(first)
+		if !e.longFractions {
+			format = strings.Replace(format, "%n", "%f", 1)
+		}
+		formats = append(formats, format)
+	}
+	slices.SortFunc(formats, func(a, b string) int {
+		return cmp.Or(strings.Count(b, "%y")-strings.Count(a, "%y"), strings.Compare(a, b))
+	})
+	return slices.Compact(formats)
+}
+
+func (e *momentEvidence) parseWith(c *Column, formats []string) {
+	if e.has(func(s spelling) bool { return s.zone != "" && !strings.Contains(s.zone, "%z") }) {
+		c.call("regexp_replace", "'(Z|UTC|GMT)$'", "'+00'")
+	}
+	c.call("strptime", "["+quote.List(formats, quote.Text)+"]")
+}
+
+func (e *momentEvidence) has(test func(spelling) bool) bool {
+	return slices.ContainsFunc(e.spellings, test)
+}
+
+func hasClock(s spelling) bool {
+	return s.clock != "" || strings.Contains(s.date, "H") || strings.Contains(s.date, "I")
+}

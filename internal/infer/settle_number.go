@@ -1,0 +1,94 @@
+package infer
+
+import (
+	"fmt"
+
+	"penstock/internal/quote"
+)
+
+const widerType = "choose a type under `columns` that holds it"
+
+var markNames = [...]string{point: "a decimal point", comma: "a decimal comma"}
+
+func (e *numberEvidence) settle(c *Column, given mark, table customs, declared *declaration) *obstacle {
+	decimal := given
+	if decimal == unknownMark {
+		decimal = e.chooseMark(c, table)
+	}
+	r := &e.readings[decimal]
+	if r.impossible.seen() {
+		return &obstacle{r.impossible, "is not a number with " + markNames[decimal], "correct the value or set `decimal`"}
+	}
+	if r.misfit.seen() {
+		return &obstacle{r.misfit, "does not fit that type exactly", widerType}
+	}
+	e.respell(c, decimal, given == unknownMark)
+	if declared.name != "" {
+		if declared.floatBits == 0 && (r.scientific || r.fractional.seen() && declared.scale == 0) {
+			c.needCast()
+		}
+		return nil
+	}
+	wholeDigits := max(r.wholeDigits, e.integerDigits)
+	switch {
+	case !r.fractional.seen() && !r.beyondBigint:
+		c.Type = "BIGINT"
+	case !r.fractional.seen() && wholeDigits <= decimalDigits:
+		c.Type = "HUGEINT"
+	case r.fractional.seen() && !r.beyondDouble.seen():
+		c.Type = "DOUBLE"
+	case wholeDigits+r.scale <= decimalDigits:
+		c.Type = fmt.Sprintf("DECIMAL(%d,%d)", decimalDigits, r.scale)
+	default:
+		return &obstacle{r.beyondDouble, "leaves no number type that keeps every digit of the column", "cast it in SQL to round it"}
+	}
+	return nil
+}
+
+// chooseMark goes by the column's own values, then by the other columns, then by the file's form.
+func (e *numberEvidence) chooseMark(c *Column, table customs) mark {
+	notPoint, notComma := e.readings[point].impossible, e.readings[comma].impossible
+	switch {
+	case notComma.seen() && (!notPoint.seen() || notComma.line < notPoint.line):
+		return point
+	case notPoint.seen():
+		return comma
+	case !e.ambiguous.seen():
+		return point
+	case table.decimal != unknownMark:
+		return table.decimal
+	}
+	// 1.234 is taken at face value unless the file's form speaks against it.
+	hasComma := e.readings[point].groups&1 != 0
+	decimal := point
+	if hasComma && table.commaLikely {
+		decimal = comma
+	}
+	if hasComma || table.commaLikely {
+		c.warn(e.ambiguous, "%q can be read two ways, and was read as in a file with %s; set `decimal` to settle it",
+			e.ambiguous.text, markNames[decimal])
+	}
+	return decimal
+}
+
+// respell rewrites the numbers as SQL spells them.
+func (e *numberEvidence) respell(c *Column, decimal mark, guessed bool) {
+	r := &e.readings[decimal]
+	for i, group := range groupMarks[decimal] {
+		if r.groups&(1<<i) != 0 {
+			c.call("replace", quote.Text(group), "''")
+		}
+	}
+	if r.grouped.seen() {
+		c.note(r.grouped, "removed thousands separators, as in %q", r.grouped.text)
+	}
+	if decimal == comma && r.fractional.seen() {
+		c.call("replace", "','", "'.'")
+		if guessed {
+			c.note(r.fractional, "read the comma as a decimal mark, as in %q", r.fractional.text)
+		}
+	}
+	if e.typeset {
+		c.call("replace", quote.Text(minusSign), "'-'")
+	}
+}
