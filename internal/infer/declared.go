@@ -128,5 +128,9 @@ func (d *declaration) holdsNumber(n *number) bool {
 }
 
 func (d *declaration) holdsMoment(m moment) bool {
+	// A count of nanoseconds spans fewer years than the other types do.
+	if d.kind == Date && d.scale > microsecondDigits && (m.year < 1678 || m.year > 2261) {
+		return false
+	}
 	return m.precision <= d.scale && (!m.zoned || d.zoned) && (!m.pastMidnight || !d.dateOnly)
 }

@@ -64,9 +64,6 @@ type Evidence struct {
 
 // Add takes in a value. A reader leaves out its own NULLs, and adds values in the order of their lines.
 func (e *Evidence) Add(text []byte, line int64) {
-	if e.shortcuts && e.addPlain(text) {
-		return
-	}
 	trimmed := Trim(text)
 	if len(trimmed) == 0 || e.rules.isNull(trimmed) {
 		e.kinds[Missing].add(trimmed, line)
@@ -93,6 +90,9 @@ func (e *Evidence) Add(text []byte, line int64) {
 func (e *Evidence) classify(text []byte, line int64) Kind {
 	if isOneOf(text, e.declared.booleans()) {
 		return Boolean
+	}
+	if e.rules.decimal == unknownMark && isAddress(text) {
+		return Text
 	}
 	if kind := e.numbers.add(text, line, &e.declared); kind != Text {
 		return kind

@@ -44,6 +44,7 @@ type spelling struct {
 type moment struct {
 	spelling
 	impossible   [unknownOrder]bool
+	year         int
 	precision    int
 	fractionSize int
 	zoned        bool
@@ -57,8 +58,7 @@ func parseMoment(text []byte, likely string) (moment, bool) {
 	}
 	if len(text) > 2 && (text[1] == ':' || text[2] == ':') {
 		var m moment
-		// A lone digit and one colon, as in 3:16, is as likely a score or a duration.
-		ok := m.parseClock(text, &fields{}) && !m.zoned && len(text) > len("3:16")
+		ok := m.parseClock(text, &fields{}) && !m.zoned
 		return m, ok
 	}
 	if likely != "" {
@@ -145,6 +145,7 @@ func (m *moment) parseClock(text []byte, f *fields) bool {
 }
 
 func (m *moment) take(f *fields) {
+	m.year = f.year
 	m.precision, m.fractionSize, m.zoned, m.pastMidnight = f.precision, f.fractionSize, f.zoned, f.pastMidnight()
 }
 

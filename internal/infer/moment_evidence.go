@@ -16,9 +16,8 @@ type momentEvidence struct {
 	misfit        sighting // values that the declared type would change
 
 	latest         string // the last value's date format
-	plainDates     bool   // the shortcut may take what the next two describe
-	plainDays      bool
-	plainTimestamp string
+	plainDays      bool   // AddPlain may take ISO dates
+	plainTimestamp string // and timestamps of this one's form
 }
 
 func (e *momentEvidence) add(m moment, text []byte, line int64, declared *declaration) {
@@ -47,14 +46,13 @@ func (e *momentEvidence) add(m moment, text []byte, line int64, declared *declar
 	if declared.name != "" && !declared.holdsMoment(m) {
 		e.misfit.add(text, line)
 	}
-	if m.date == isoDate {
+	if m.date == isoDate && declared.scale <= microsecondDigits {
 		e.allowShortcut(m, text, declared)
 	}
 }
 
 func (e *momentEvidence) allowShortcut(m moment, text []byte, declared *declaration) {
 	const clockStart = len("2006-01-02 ")
-	e.plainDates = true
 	if m.clock == "" {
 		e.plainDays = true
 		return

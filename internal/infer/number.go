@@ -2,6 +2,7 @@ package infer
 
 import (
 	"bytes"
+	"net/netip"
 	"strconv"
 )
 
@@ -103,6 +104,15 @@ func (n *number) takeDigits(text []byte) []byte {
 // isCode reports a leading zero, or the plus sign of a telephone number.
 func (n *number) isCode() bool {
 	return n.whole > 1 && n.digits[0] == '0' || n.sign == '+' && !n.fractional && n.whole >= 8
+}
+
+// isAddress reports an IP address, which can pass for a number with points between its thousands.
+func isAddress(text []byte) bool {
+	if len(text) < len("1.100.100.100") || text[len(text)-4] != '.' || text[len(text)-8] != '.' {
+		return false
+	}
+	_, err := netip.ParseAddr(string(text))
+	return err == nil
 }
 
 // significant gives the digits without outer zeros, and how many of them precede the mark.

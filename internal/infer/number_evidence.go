@@ -9,7 +9,7 @@ type numberEvidence struct {
 	ambiguous     sighting
 	typeset       bool
 
-	plainIntegers, plainFractions bool // the shortcut may take these
+	plainIntegers, plainFractions bool // AddPlain may take these
 	scratch                       number
 }
 

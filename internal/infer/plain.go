@@ -7,94 +7,138 @@ import (
 
 const (
 	eachByte = 0x0101010101010101
-	highBits = 0x80 * eachByte
+	wordSize = 8
 )
 
-// addPlain is the shortcut for short numbers and ISO dates, which make up most of a large file. It
-// takes a value only once the full parser has seen its like, and it leaves the same evidence.
-func (e *Evidence) addPlain(text []byte) bool {
-	// Whole words are loaded, so the slice needs spare capacity.
-	if len(text) == 0 || cap(text) < 2*8+1 {
-		return false
-	}
-	if !e.numbers.plainIntegers {
-		return e.moments.plainDates && e.addPlainDate(text)
-	}
-	if text[0] == '-' {
-		text = text[1:]
-	}
-	size := len(text)
-	if size == 0 || size > doubleDigits {
-		return false
-	}
-	others := nonDigits(binary.LittleEndian.Uint64(text[:8]))
-	if size > 8 {
-		others |= nonDigits(binary.LittleEndian.Uint64(text[8:16])) << 8
-	}
-	others &= 1<<(size&15) - 1
-	whole := bits.TrailingZeros(others | 1<<(size&15))
-	if whole > 1 && text[0] == '0' {
-		return false
-	}
-	if others == 0 {
-		e.numbers.integerDigits = max(e.numbers.integerDigits, size)
-	} else {
-		if !e.numbers.plainFractions || others&(others-1) != 0 || text[whole] != '.' || whole == 0 || whole == size-1 {
-			return false
-		}
-		reading := &e.numbers.readings[point]
-		reading.wholeDigits = max(reading.wholeDigits, whole)
-		reading.scale = max(reading.scale, size-whole-1)
-	}
-	e.kinds[Number].count++
-	return true
-}
+// Span is where a value lies in a buffer.
+type Span struct{ Start, End uint32 }
 
-func (e *Evidence) addPlainDate(text []byte) bool {
-	const dateSize, timestampSize = len("2006-01-02"), len("2006-01-02 15:04:05")
+// AddPlain is a shortcut for the short numbers and ISO dates that make up most of a large file. It
+// adds every stride-th span until one needs Add, and gives how many it took. It takes a value only
+// once Add has seen its like, and leaves the evidence that Add would.
+func (e *Evidence) AddPlain(data []byte, spans []Span, stride int) int {
+	var kind Kind
+	var taken int
+	// Whole words are loaded, past the end of a value.
+	data = data[:cap(data)]
 	switch {
-	case len(text) == dateSize && e.moments.plainDays:
-	case len(text) >= timestampSize && len(text) == len(e.moments.plainTimestamp):
-		if !hasPlainClock(text[dateSize:], e.moments.plainTimestamp[dateSize:]) {
-			return false
-		}
-	default:
-		return false
+	case !e.shortcuts:
+	case e.numbers.plainFractions:
+		kind, taken = Number, e.numbers.addPlainNumbers(data, spans, stride)
+	case e.numbers.plainIntegers:
+		kind, taken = Number, e.numbers.addPlainIntegers(data, spans, stride)
+	case e.moments.plainDays || e.moments.plainTimestamp != "":
+		kind, taken = Date, e.moments.countPlainDates(data, spans, stride)
 	}
-	const dashes = 1<<4 | 1<<7
-	if nonDigits(binary.LittleEndian.Uint64(text)) != dashes || text[4] != '-' || text[7] != '-' ||
-		!isDigit(text[8]) || !isDigit(text[9]) || text[0] == '0' {
-		return false
-	}
-	// The 29th of February is left to the full parser.
-	month, day := twoDigits(text[5:]), twoDigits(text[8:])
-	if month-1 >= 12 || day-1 >= monthDays[month-1] {
-		return false
-	}
-	e.kinds[Date].count++
-	return true
+	e.kinds[kind].count += int64(taken)
+	return taken
 }
 
-// hasPlainClock reports that text is a valid " 15:04:05…" with digits wherever the model has them.
-func hasPlainClock(text []byte, model string) bool {
-	const zoneStart = len(" 15:04:05")
+// addPlainIntegers hurries over values of one word with no sign.
+func (e *numberEvidence) addPlainIntegers(data []byte, spans []Span, stride int) (taken int) {
+	longest := uint32(e.integerDigits)
+	for i := 0; i < len(spans); i += stride {
+		start, size := int(spans[i].Start), spans[i].End-spans[i].Start
+		if size-1 >= wordSize || start+wordSize > len(data) {
+			return taken + e.addPlainNumbers(data, spans[i:], stride)
+		}
+		word := binary.LittleEndian.Uint64(data[start : start+wordSize])
+		if size > longest || nonDigits(word)<<((64-8*size)&63) != 0 || byte(word) == '0' && size > 1 {
+			return taken + e.addPlainNumbers(data, spans[i:], stride)
+		}
+		taken++
+	}
+	return taken
+}
+
+func (e *numberEvidence) addPlainNumbers(data []byte, spans []Span, stride int) (taken int) {
+	reading := &e.readings[point]
+	for i := 0; i < len(spans); i += stride {
+		start, end := int(spans[i].Start), int(spans[i].End)
+		if start+1+2*wordSize > len(data) {
+			break
+		}
+		if data[start] == '-' {
+			start++
+		}
+		text, size := (*[2 * wordSize]byte)(data[start:]), end-start
+		if uint(size-1) >= doubleDigits {
+			break
+		}
+		others := gather(nonDigits(binary.LittleEndian.Uint64(text[:])))
+		if size > wordSize {
+			others |= gather(nonDigits(binary.LittleEndian.Uint64(text[wordSize:]))) << wordSize
+		}
+		past := uint(1) << (size & 15)
+		others &= past - 1
+		whole := bits.TrailingZeros(others | past)
+		if text[0] == '0' && whole > 1 {
+			break
+		}
+		if scale := size - whole - 1; others == 0 {
+			e.integerDigits = max(e.integerDigits, size)
+		} else if others&(others-1) != 0 || text[whole&15] != '.' || whole == 0 || scale == 0 || !e.plainFractions {
+			break
+		} else if whole > reading.wholeDigits || scale > reading.scale {
+			break
+		}
+		taken++
+	}
+	return taken
+}
+
+func (e *momentEvidence) countPlainDates(data []byte, spans []Span, stride int) (taken int) {
+	const (
+		dateSize = len("2006-01-02")
+		zeros    = 0x2d30302d30303030 // "0000-00-"
+		limits   = 0x7f767e7f76767676 // what each byte may rise by before its high bit is set
+	)
+	for i := 0; i < len(spans); i += stride {
+		text := data[spans[i].Start:spans[i].End]
+		if len(text) != dateSize || !e.plainDays {
+			if len(text) <= dateSize || len(text) != len(e.plainTimestamp) || !isPlainClock(text[dateSize:], e.plainTimestamp[dateSize:]) {
+				break
+			}
+		}
+		word := binary.LittleEndian.Uint64(text) ^ zeros
+		month := uint(byte(word>>40))*10 + uint(byte(word>>48))
+		if (word+limits|word)&(0x80*eachByte) != 0 || byte(word) == 0 || !isDigit(text[9]) {
+			break
+		}
+		// The 29th of February is left to Add.
+		if month-1 >= 12 || twoDigits(text[8], text[9])-1 >= monthDays[month-1] {
+			break
+		}
+		taken++
+	}
+	return taken
+}
+
+// isPlainClock reports that text is a valid " 15:04:05…" with the form and the zone of the model.
+func isPlainClock(text []byte, model string) bool {
+	const secondsEnd = len(" 15:04:05")
 	inZone := false
 	for i, c := range text {
-		inZone = inZone || i >= zoneStart && model[i] != '.' && !isDigit(model[i])
+		inZone = inZone || i >= secondsEnd && model[i] != '.' && !isDigit(model[i])
 		if c != model[i] && (inZone || !isDigit(c) || !isDigit(model[i])) {
 			return false
 		}
 	}
-	return twoDigits(text[1:]) < 24 && text[4] < '6' && text[7] < '6'
+	return twoDigits(text[1], text[2]) < 24 && text[4] < '6' && text[7] < '6'
 }
 
-func twoDigits(text []byte) uint {
-	return uint(text[0]-'0')*10 + uint(text[1]-'0')
+func twoDigits(tens, ones byte) uint {
+	return uint(tens-'0')*10 + uint(ones-'0')
 }
 
-// nonDigits gives a bit for each byte of the word that is not a digit.
-func nonDigits(word uint64) uint {
+// nonDigits sets the high bit of each byte that is not a digit, and perhaps of those after one that
+// is not ASCII.
+func nonDigits(word uint64) uint64 {
 	offset := word ^ '0'*eachByte
-	high := ((offset&^highBits + (0x80-10)*eachByte) | offset) & highBits
-	return uint(high * 0x0002040810204081 >> 56)
+	return (offset + (0x80-10)*eachByte | offset) & (0x80 * eachByte)
+}
+
+// gather packs the high bits of a word's bytes into one byte.
+func gather(highBits uint64) uint {
+	return uint(highBits * 0x0002040810204081 >> 56)
 }

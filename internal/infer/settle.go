@@ -99,7 +99,9 @@ func (e *Evidence) settle(name string, table customs) (Column, *obstacle) {
 	formatted := e.formatted.spellings != nil && !e.deviant.seen() && (e.declared.name == "" || kind == Date)
 	if !formatted {
 		if kind <= Code || kind == Missing {
-			return e.asText(name), nil
+			c := e.asText(name)
+			e.noteUnits(&c)
+			return c, nil
 		}
 		if odd := e.otherThan(kind); odd.seen() {
 			if e.declared.name == "" && !e.spoiledBy(odd) {
@@ -115,10 +117,10 @@ func (e *Evidence) settle(name string, table customs) (Column, *obstacle) {
 	switch {
 	case formatted:
 		stop = e.formatted.settleFormatted(&c, &e.declared)
-	case kind == Date && e.formatted.spellings != nil && e.moments.respelled.seen():
+	case kind == Date && e.formatted.spellings != nil:
 		stop = &obstacle{e.deviant, "does not match " + e.rules.dateFormat, "correct the value or `date_format`"}
 	case kind == Number:
-		stop = e.numbers.settle(&c, e.rules.decimal, table, &e.declared)
+		stop = e.settleNumbers(&c, table)
 	case kind == Date, kind == Time:
 		stop = e.moments.settle(&c, kind, table, &e.declared)
 	}

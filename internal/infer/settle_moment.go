@@ -64,7 +64,7 @@ func (e *momentEvidence) chooseOrder(c *Column, table customs) (order, *obstacle
 func (e *momentEvidence) chooseType(c *Column, declared *declaration) *obstacle {
 	switch {
 	case e.misfit.seen():
-		return &obstacle{e.misfit, "would lose part of its time or its zone", widerType}
+		return &obstacle{e.misfit, "does not fit that type exactly", widerType}
 	case e.tooPrecise.seen() && declared.name == "":
 		return &obstacle{e.tooPrecise, "is finer than a microsecond", "declare TIMESTAMP_NS or TIME_NS under `columns`"}
 	case e.zoned.seen() && e.local.seen():

@@ -2,6 +2,8 @@ package infer
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
 
 	"penstock/internal/quote"
 )
@@ -10,26 +12,27 @@ const widerType = "choose a type under `columns` that holds it"
 
 var markNames = [...]string{point: "a decimal point", comma: "a decimal comma"}
 
-func (e *numberEvidence) settle(c *Column, given mark, table customs, declared *declaration) *obstacle {
+func (e *Evidence) settleNumbers(c *Column, table customs) *obstacle {
+	given, declared := e.rules.decimal, &e.declared
 	decimal := given
 	if decimal == unknownMark {
-		decimal = e.chooseMark(c, table)
+		decimal = e.numbers.chooseMark(c, table, e.kinds[Number].count)
 	}
-	r := &e.readings[decimal]
+	r := &e.numbers.readings[decimal]
 	if r.impossible.seen() {
 		return &obstacle{r.impossible, "is not a number with " + markNames[decimal], "correct the value or set `decimal`"}
 	}
 	if r.misfit.seen() {
 		return &obstacle{r.misfit, "does not fit that type exactly", widerType}
 	}
-	e.respell(c, decimal, given == unknownMark)
+	e.numbers.respell(c, decimal, given == unknownMark)
 	if declared.name != "" {
 		if declared.floatBits == 0 && (r.scientific || r.fractional.seen() && declared.scale == 0) {
 			c.needCast()
 		}
 		return nil
 	}
-	wholeDigits := max(r.wholeDigits, e.integerDigits)
+	wholeDigits := max(r.wholeDigits, e.numbers.integerDigits)
 	switch {
 	case !r.fractional.seen() && !r.beyondBigint:
 		c.Type = "BIGINT"
@@ -46,7 +49,7 @@ func (e *numberEvidence) settle(c *Column, given mark, table customs, declared *
 }
 
 // chooseMark goes by the column's own values, then by the other columns, then by the file's form.
-func (e *numberEvidence) chooseMark(c *Column, table customs) mark {
+func (e *numberEvidence) chooseMark(c *Column, table customs, count int64) mark {
 	notPoint, notComma := e.readings[point].impossible, e.readings[comma].impossible
 	switch {
 	case notComma.seen() && (!notPoint.seen() || notComma.line < notPoint.line):
@@ -58,10 +61,10 @@ func (e *numberEvidence) chooseMark(c *Column, table customs) mark {
 	case table.decimal != unknownMark:
 		return table.decimal
 	}
-	// 1.234 is taken at face value unless the file's form speaks against it.
+	// Where decimal commas are likely, 1.200 is still taken at face value unless it stands beside 35.
 	hasComma := e.readings[point].groups&1 != 0
 	decimal := point
-	if hasComma && table.commaLikely {
+	if table.commaLikely && (hasComma || e.ambiguous.count < count) {
 		decimal = comma
 	}
 	if hasComma || table.commaLikely {
@@ -69,6 +72,15 @@ func (e *numberEvidence) chooseMark(c *Column, table customs) mark {
 			e.ambiguous.text, markNames[decimal])
 	}
 	return decimal
+}
+
+// noteUnits explains why a column of amounts such as $5 or 12% is text.
+func (e *Evidence) noteUnits(c *Column) {
+	first := e.kinds[Text]
+	bare := strings.TrimFunc(first.text, func(r rune) bool { return r == '%' || unicode.Is(unicode.Sc, r) })
+	if bare != first.text && e.rules.KindOf([]byte(bare)) == Number {
+		c.warn(first, "read as text, because %q has a unit; remove it in SQL, or declare VARCHAR under `columns`", first.text)
+	}
 }
 
 // respell rewrites the numbers as SQL spells them.

@@ -70,7 +70,7 @@ func (c *chunker) cut(ctx context.Context, data []byte) (chunk, error) {
 		if ended || err != nil {
 			return chunk{data: data, line: c.line, last: true}, err
 		}
-		if end := c.dialect.lastRowEnd(data[:max(0, len(data)-c.sizes.tail)]); end > 0 {
+		if end := c.dialect.lastRowEnd(data[:max(0, len(data)-c.sizes.tail)], c.sizes.tail); end > 0 {
 			c.rest = append(c.rest[:0], data[end:]...)
 			return chunk{data: data[:end], line: c.line}, nil
 		}

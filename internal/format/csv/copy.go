@@ -59,10 +59,7 @@ func copyRows(ctx context.Context, file *os.File, chunks *chunker, f *rowFilter)
 
 func (f *rowFilter) appendRow(out []byte, r row) []byte {
 	for column := range f.layout.names {
-		if column < r.width {
-			out = f.appendField(out, f.field(r, column))
-		}
-		out = append(out, ',')
+		out = append(f.appendField(out, f.field(r, column)), ',')
 	}
 	out[len(out)-1] = '\n'
 	return out

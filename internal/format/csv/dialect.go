@@ -51,9 +51,9 @@ func (d *dialect) closingQuote(data []byte, open int) int {
 	}
 }
 
-// lastRowEnd gives the length of the whole rows at the start of data.
-func (d *dialect) lastRowEnd(data []byte) int {
-	const window = 2 << 10
+// lastRowEnd gives the length of the whole rows at the start of data. It reads all of data only if
+// the window at its end leaves the answer open.
+func (d *dialect) lastRowEnd(data []byte, window int) int {
 	if from := d.outsideQuotes(data, max(0, len(data)-window)); from > 0 {
 		if end := d.lastRowEndFrom(data, from); end > 0 {
 			return end

@@ -73,7 +73,8 @@ type sampleRow struct {
 	line       int64
 	start, end int
 	allQuoted  bool
-	spaced     bool // a space follows each delimiter
+	spaced     bool // a space or a quote follows each delimiter
+	indented   bool // a space follows some delimiter
 	fault      error
 }
 
@@ -113,7 +114,8 @@ func (r *sampleRow) describe(s *splitter, split row) {
 		r.allQuoted = r.allQuoted && s.isQuoted(field)
 		if !isBlank(r.cells[i]) {
 			r.filled++
-			r.spaced = r.spaced && (i == 0 || s.data[s.fields[i].start] == ' ' || s.data[s.fields[i].start-1] == ' ')
+			r.spaced = r.spaced && (i == 0 || field[0] == ' ' || s.isQuoted(field))
+			r.indented = r.indented || i > 0 && (field[0] == ' ' || s.data[s.fields[i].Start-1] == ' ')
 		}
 	}
 }

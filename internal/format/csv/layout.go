@@ -64,7 +64,7 @@ func (r *reader) findLayout(h head, style quoting) (*layout, error) {
 	l.topLine, l.quotesAll, l.offset = top.line, top.allQuoted, top.start
 	l.noteTitles(t)
 	l.nameColumns(t, r.Options)
-	l.padded = len(t.rows) > 1 && top.filled > 1 && !slices.ContainsFunc(t.rows, func(r sampleRow) bool { return !r.spaced && len(r.cells) > 1 })
+	l.padded = top.indented && !slices.ContainsFunc(t.rows, func(r sampleRow) bool { return !r.spaced && len(r.cells) > 1 })
 	l.noteDialect()
 	l.measureSkipped(h)
 	return l, nil

@@ -53,7 +53,7 @@ func (f *rowFilter) count(kind irregularity, r row) {
 	f.irregular[kind].merge(tally{count: 1, line: r.line})
 }
 
-// load replaces f.rows with those of a chunk. A short row stays short.
+// load replaces f.rows with those of a chunk, and f.fields with a full row of fields for each.
 func (f *rowFilter) load(c chunk) error {
 	f.reset(c.data, c.line)
 	f.rows = f.rows[:0]
@@ -77,7 +77,10 @@ func (f *rowFilter) load(c chunk) error {
 				}
 			}
 			f.count(trailingDelimiter, r)
-			r.width = width
+			r.width, f.fields = width, f.fields[:r.first+width]
+		}
+		for range width - r.width {
+			f.fields = append(f.fields, span(0, 0))
 		}
 		f.rows = append(f.rows, r)
 	}
@@ -142,7 +145,7 @@ func (f *rowFilter) cutFooter() {
 	end, bare := len(f.rows), true
 	for i := end - 1; i > 0; i-- {
 		r := f.rows[i]
-		if !f.blankFrom(r, 1) || !bytes.ContainsFunc(f.field(r, 0), unicode.IsLetter) {
+		if !f.blankFrom(r, 1) || !isWords(f.field(r, 0)) {
 			break
 		}
 		bare = bare && r.width == 1
@@ -153,11 +156,15 @@ func (f *rowFilter) cutFooter() {
 	for _, r := range f.rows[end:] {
 		f.count(footerRow, r)
 	}
-	f.rows = f.rows[:end]
+	f.rows, f.fields = f.rows[:end], f.fields[:end*len(f.layout.names)]
+}
+
+func isWords(text []byte) bool {
+	return bytes.ContainsFunc(text, unicode.IsLetter) || !bytes.ContainsFunc(text, unicode.IsDigit)
 }
 
 func (f *rowFilter) lastLine(r row) int64 {
-	text := f.data[f.fields[r.first].start:f.fields[r.first+r.width-1].end]
+	text := f.data[f.fields[r.first].Start:f.fields[r.first+r.width-1].End]
 	return r.line + int64(bytes.Count(text, []byte{f.newline}))
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"penstock/internal/infer"
 	"penstock/internal/tabular"
 )
 
@@ -14,7 +15,9 @@ import (
 const block = 64
 
 // span is where a field lies in a chunk, quotes included.
-type span struct{ start, end uint32 }
+func span(start, end int) infer.Span {
+	return infer.Span{Start: uint32(start), End: uint32(end)}
+}
 
 // row is a range of a splitter's fields.
 type row struct {
@@ -41,7 +44,7 @@ type splitter struct {
 	at        int
 	line      int64
 	nextQuote int
-	fields    []span
+	fields    []infer.Span
 
 	oddities
 }
@@ -60,7 +63,7 @@ func (s *splitter) reset(data []byte, line int64) {
 
 func (s *splitter) field(r row, column int) []byte {
 	f := s.fields[r.first+column]
-	return s.data[f.start:f.end]
+	return s.data[f.Start:f.End]
 }
 
 // next splits the row at s.at.
@@ -83,7 +86,7 @@ func (s *splitter) next() (row, error) {
 			}
 		}
 		if stop == lineEnd {
-			s.fields = append(s.fields, span{uint32(start), uint32(s.endLine(start, lineEnd))})
+			s.fields = append(s.fields, span(start, s.endLine(start, lineEnd)))
 			break
 		}
 		if at = stop + 1; stop > start {
@@ -99,7 +102,7 @@ func (s *splitter) next() (row, error) {
 			s.line += int64(bytes.Count(data[stop:closing], []byte{s.newline}))
 			s.quotedBreaks, lineEnd = true, find(data, closing, s.newline)
 		}
-		s.fields = append(s.fields, span{uint32(stop), uint32(closing + 1)})
+		s.fields = append(s.fields, span(stop, closing+1))
 		for at = closing + 1; at < lineEnd && data[at] == ' ' && s.delimiter != ' '; at++ {
 			s.looseQuotes = true
 		}
@@ -150,7 +153,7 @@ func (s *splitter) splitUnquoted(start, at, stop, maxFields int) int {
 		added := fields[count:]
 		for i := range added {
 			end := at + bits.TrailingZeros64(found)
-			added[i] = span{uint32(start), uint32(end)}
+			added[i] = span(start, end)
 			start, found = end+1, found&(found-1)
 		}
 	}
@@ -173,11 +176,11 @@ func matches(data *[block]byte, pattern uint64) uint64 {
 func (s *splitter) trimFields(r row) {
 	for i := r.first; i < len(s.fields); i++ {
 		f := &s.fields[i]
-		for f.start < f.end && s.data[f.start] == ' ' {
-			f.start++
+		for f.Start < f.End && s.data[f.Start] == ' ' {
+			f.Start++
 		}
-		for f.start < f.end && s.data[f.end-1] == ' ' {
-			f.end--
+		for f.Start < f.End && s.data[f.End-1] == ' ' {
+			f.End--
 		}
 	}
 }

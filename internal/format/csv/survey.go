@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"runtime"
-	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -108,27 +107,35 @@ func (s *surveyor) run(ctx context.Context, chunks *chunker) error {
 
 // classify goes down one column at a time, which keeps its branches predictable.
 func (s *surveyor) classify(column int) {
-	evidence := s.found.evidence[column]
-	if evidence.Settled() && (s.found.bareEmpty || !s.layout.quotesAll) {
-		return
-	}
-	const batch = 256
-	for rows := range slices.Chunk(s.rows, batch) {
+	evidence, width := s.found.evidence[column], len(s.found.evidence)
+	seekBareEmpty := s.layout.quotesAll && !s.found.bareEmpty
+	for i := 0; i < len(s.rows); i++ {
 		settled := evidence.Settled()
-		for _, r := range rows {
-			if column >= r.width {
-				continue
-			}
-			field := s.field(r, column)
-			if len(field) == 0 {
-				s.found.bareEmpty = true
-			} else if field = s.inside(field); len(field) == 0 {
-				s.found.quotedEmpty[column] = true
-			} else if !settled {
-				evidence.Add(field, r.line)
+		if settled && !seekBareEmpty {
+			return
+		}
+		if !settled {
+			if i += evidence.AddPlain(s.data, s.fields[i*width+column:], width); i == len(s.rows) {
+				return
 			}
 		}
+		field := s.field(s.rows[i], column)
+		switch text := s.inside(field); {
+		case len(field) == 0:
+			s.found.bareEmpty = s.found.bareEmpty || column < s.rows[i].width
+		case len(text) == 0:
+			s.found.quotedEmpty[column] = true
+		case settled:
+		case len(text) == len(field) || !s.addQuoted(evidence, i*width+column):
+			evidence.Add(text, s.rows[i].line)
+		}
 	}
+}
+
+// addQuoted tries the shortcut on the inside of a quoted field.
+func (s *surveyor) addQuoted(evidence *infer.Evidence, field int) bool {
+	quoted := s.fields[field]
+	return evidence.AddPlain(s.data, []infer.Span{{Start: quoted.Start + 1, End: quoted.End - 1}}, 1) == 1
 }
 
 // findStrayReturns looks for a '\r' in an unquoted field, where DuckDB would end the row.
@@ -140,7 +147,7 @@ func (s *surveyor) findStrayReturns() {
 		return
 	}
 	for _, f := range s.fields {
-		if field := s.data[f.start:f.end]; !s.isQuoted(field) && bytes.IndexByte(field, '\r') >= 0 {
+		if field := s.data[f.Start:f.End]; !s.isQuoted(field) && bytes.IndexByte(field, '\r') >= 0 {
 			s.found.strayReturns = true
 		}
 	}

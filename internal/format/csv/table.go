@@ -50,17 +50,18 @@ func (t *table) skipTitles(sample []sampleRow, first int) int {
 		afterBlank := i > first && sample[i-1].filled == 0
 		spansTable := len(r.cells) >= width || r.reach() == width-1 && endInBlanks(withoutBlanks(sample[i+1:]))
 		sparse := width > 1 && r.filled == 1 && !isBlank(r.cells[0]) || r.filled*2 < width
-		if spansTable && i > first {
+		full := spansTable && !sparse && !t.isPreface(sample, i) && !t.groupsColumns(sample[i:])
+		if full && i > first {
 			rows := withoutBlanks(sample[i:])
 			names := t.allText(r)
 			proven := names && t.vote(rows).against > 0
 			setOff := comments || afterBlank && (loneCells && width > 1 || proven)
-			if !sparse && (setOff || proven || names && loneCells && len(rows) > 1 && len(sample[first].cells) < width) {
+			if setOff || proven || names && loneCells && len(rows) > 1 {
 				t.doubtful = !comments && (!loneCells || !setOff && !proven)
 				return i
 			}
 		}
-		if spansTable && !sparse && !t.isPreface(sample, i) {
+		if full {
 			break
 		}
 		loneCells, comments = loneCells && (r.filled == 1 || r.isComment()), comments && r.isComment()
@@ -82,6 +83,12 @@ func (t *table) isPreface(sample []sampleRow, i int) bool {
 	}
 	below := withoutBlanks(sample[blank:])
 	return len(below) > blank && !slices.Equal(below[0].cells, sample[i].cells) && t.allText(&below[0]) && t.vote(below).against > 0
+}
+
+// groupsColumns reports a first row with gaps that sits on a full header, as merged cells leave it.
+func (t *table) groupsColumns(rows []sampleRow) bool {
+	return len(rows) > 2 && rows[0].filled < rows[1].filled && t.allText(&rows[0]) && t.allText(&rows[1]) &&
+		t.vote(withoutBlanks(rows[1:])).against > 0
 }
 
 func endInBlanks(rows []sampleRow) bool {
