@@ -1,4 +1,4 @@
-// Package quote turns text into SQL that can only ever mean that text.
+// Package quote turns text into SQL, or a shell word, that can only ever mean that text.
 package quote
 
 import "strings"
@@ -27,4 +27,12 @@ var globEscaper = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 // Unglob escapes a path, since DuckDB's readers take every path as a pattern.
 func Unglob(path string) string {
 	return globEscaper.Replace(path)
+}
+
+// Shell quotes a word for a command that a person may paste.
+func Shell(word string) string {
+	if word != "" && !strings.ContainsAny(word, " \t\n'\"\\$`&|;<>()[]{}*?!#~") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"penstock/internal/diag"
+	"penstock/internal/quote"
+	"penstock/internal/run"
+	"penstock/internal/store"
+	"penstock/internal/workspace"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var force, asJSON bool
+	command := &cobra.Command{
+		Use:   "run [TARGET…]",
+		Short: "Compute, test and publish what is out of date",
+		Long: `Compute, test and publish what is out of date: by default, every pipe.
+A file is replaced only after every test above it has passed. A failed node
+blocks what depends on it, and everything else still finishes.`,
+		Example: `  penstock run
+  penstock run sales --env prod --var floor=500
+  penstock run sales.paid --force --json`,
+		ValidArgsFunction: a.completeTargets,
+		RunE: func(command *cobra.Command, targets []string) error {
+			var report *run.Report
+			err := a.inWorkspace(command.Context(), false, func(w *workspace.Workspace) (err error) {
+				report, err = w.Run(command.Context(), a.request.plan(), targets, run.Options{
+					Heading: store.Run{Trigger: "command line", Command: a.commandLine()},
+					Force:   force,
+					Watcher: &runPrinter{console: a.console, said: map[*diag.Diagnostic]bool{}},
+				})
+				return err
+			})
+			if report != nil {
+				a.console.print(summary(report))
+			}
+			if asJSON {
+				if printing := a.printRunJSON(report, err); err == nil {
+					err = printing
+				}
+			}
+			switch {
+			case err != nil || report.Status == run.Finished:
+				return err
+			case report.Invalid():
+				return exit(exitInvalid)
+			}
+			return exit(exitFailed)
+		},
+	}
+	command.Flags().BoolVar(&force, "force", false, "compute and write everything, even if it is up to date")
+	command.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
+	return a.computes(command)
+}
+
+func (a *app) commandLine() string {
+	words := []string{"penstock"}
+	for _, arg := range a.args {
+		words = append(words, quote.Shell(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+func (a *app) printRunJSON(report *run.Report, err error) error {
+	if report == nil {
+		return a.printJSON(map[string]any{"id": nil, "status": run.Failed, "nodes": []run.Node{}, "error": err.Error(), "problems": problemsIn(err)})
+	}
+	brief := *report
+	brief.Statements = nil // `history RUN --json` has them
+	return a.printJSON(brief)
+}
+
+// runPrinter prints a line for each node that did something.
+type runPrinter struct {
+	*console
+	said map[*diag.Diagnostic]bool
+}
+
+func (p *runPrinter) Event(event run.Event) {
+	switch node := event.Node; {
+	case event.Log != nil:
+		p.print(logLine(*event.Log))
+	case node == nil || (node.Status == run.Finished && node.Reused):
+	default:
+		p.print(strings.TrimSpace(fmt.Sprintf("%-8s  %s  %s", node.Status, node.Name, nodeDetail(*node))))
+		for _, problem := range node.Problems {
+			if !p.said[problem] {
+				p.print(problem.Render())
+			}
+			p.said[problem] = true
+		}
+	}
+}
+
+func logLine(entry run.Log) string {
+	if entry.Node == "" {
+		return fmt.Sprintf("%-8s  %s", entry.Level, entry.Message)
+	}
+	return fmt.Sprintf("%-8s  %s  %s", entry.Level, entry.Node, entry.Message)
+}
+
+func nodeDetail(node run.Node) string {
+	var parts []string
+	if node.Rows != nil {
+		parts = append(parts, count(*node.Rows, "row"))
+	}
+	if node.File != "" {
+		parts = append(parts, "in "+node.File)
+	}
+	if node.Status != run.Finished && node.Note != "" {
+		parts = append(parts, node.Note)
+	}
+	return strings.Join(parts, " ")
+}
+
+func summary(report *run.Report) string {
+	tally := map[string]int{}
+	for _, node := range report.Nodes {
+		switch {
+		case node.Reused:
+			tally["up to date"]++
+		case node.Status == run.Error:
+			tally["failed"]++
+		default:
+			tally[node.Status]++
+		}
+	}
+	var parts []string
+	for _, kind := range []string{run.Finished, "up to date", "failed", run.Skipped, run.Aborted} {
+		if tally[kind] > 0 {
+			parts = append(parts, strconv.Itoa(tally[kind])+" "+kind)
+		}
+	}
+	if len(parts) == 0 {
+		parts = []string{"no nodes; a pipe is a YAML file in pipes/"}
+	}
+	return fmt.Sprintf("run %d %s in %s: %s", report.ID, report.Status, seconds(report.Seconds), strings.Join(parts, ", "))
+}
+
+func count[N int | int64](n N, unit string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), unit, "")
+}
+
+func seconds(duration *float64) string {
+	if duration == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.2f s", *duration)
+}

@@ -1,0 +1,114 @@
+package compute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/duck"
+	"penstock/internal/plan"
+	"penstock/internal/sqlast"
+	"penstock/internal/sqltext"
+)
+
+// explain places the engine's error in the user's own text, or at fallback.
+func explain(code diag.Code, statement, fallback diag.Text, failure *duck.Error) *diag.Diagnostic {
+	at := fallback
+	if pointed := sqlast.At(statement, failure.Start, failure.Length); failure.Start >= 0 && pointed.Span().File != "" {
+		at = pointed
+	}
+	const hintLines = 4
+	lines := strings.Split(strings.TrimSpace(failure.Message), "\n")
+	problem := at.Errorf(code, "%s", lines[0])
+	if strings.HasPrefix(failure.Type, "Out of Memory") {
+		return problem.Hintf("this step cannot spill enough to disk; raise `settings: {memory_limit: …}` in penstock.yaml")
+	}
+	var hint []string
+	for _, line := range lines[1:] {
+		if strings.Contains(line, "Candidate functions") || len(hint) == hintLines {
+			break
+		}
+		if line = strings.TrimSpace(line); line != "" {
+			hint = append(hint, line)
+		}
+	}
+	return problem.Hintf("%s", strings.Join(hint, "\n"))
+}
+
+var missingColumn = regexp.MustCompile(`does not have a column named "(.+)"|Column "(.+)" (?:does not exist on \w+ side|in \w+ list not found)|Referenced column "?(.+?)"? (?:was )?not found`)
+
+func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement diag.Text, err error) error {
+	failure, ok := errors.AsType[*duck.Error](err)
+	if !ok {
+		return err
+	}
+	problem := explain(diag.Bind, statement, step.SQL, failure)
+	match := missingColumn.FindStringSubmatch(problem.Message)
+	if match == nil {
+		return problem
+	}
+	name := match[1] + match[2] + match[3]
+	if failure.Start < 0 {
+		problem.Span = firstMention(step.SQL, name).Span()
+	}
+	var available []string
+	for _, input := range step.Inputs {
+		for _, column := range s.states[input].columns {
+			available = append(available, column.Name)
+		}
+	}
+	// If an input has it, the query lost it or looks in the wrong table, and DuckDB says which.
+	if len(available) == 0 || slices.ContainsFunc(available, func(column string) bool { return strings.EqualFold(column, name) }) {
+		return problem
+	}
+	problem.Message = fmt.Sprintf("column %q is not in the input of %s", name, describeStep(step))
+	if dropper := s.dropperOf(ctx, step, name, map[*plan.Step]bool{}); dropper != nil && dropper.Pipe == step.Pipe {
+		return problem.Hintf("node %q (line %d) drops it", dropper.Node, dropper.Place.Span().Line)
+	} else if dropper != nil {
+		return problem.Hintf("node %q (%s, line %d) drops it", dropper.Node, dropper.Place.Span().File, dropper.Place.Span().Line)
+	}
+	return problem.Suggest(name, available)
+}
+
+func firstMention(sql diag.Text, name string) diag.Text {
+	for _, token := range sqltext.Code(sql.Value) {
+		if token.Kind != sqltext.String && strings.EqualFold(token.Name(), name) {
+			return sql.Slice(token.Start, token.End)
+		}
+	}
+	return sql
+}
+
+// dropperOf finds the nearest step above this one that reads the column and does not pass it on.
+func (s *Session) dropperOf(ctx context.Context, step *plan.Step, column string, seen map[*plan.Step]bool) *plan.Step {
+	for _, input := range step.Inputs {
+		if seen[input] {
+			continue
+		}
+		seen[input] = true
+		for _, above := range input.Inputs {
+			// A stored input was bound without its own inputs.
+			if sound, _ := s.Bind(ctx, above); sound && hasColumn(s.states[above].columns, column) {
+				return input
+			}
+		}
+		if dropper := s.dropperOf(ctx, input, column, seen); dropper != nil {
+			return dropper
+		}
+	}
+	return nil
+}
+
+func describeStep(step *plan.Step) string {
+	switch {
+	case step.Node == "":
+		return step.Name
+	case !strings.HasSuffix(step.Name, "."+step.Node):
+		return fmt.Sprintf("a test of node %q", step.Node)
+	}
+	return fmt.Sprintf("node %q", step.Node)
+}

@@ -1,0 +1,164 @@
+// Package compute carries a plan out on the engine and the store: it names each step's result,
+// binds SQL, runs fused statements and stores results. What to compute is its callers' choice.
+package compute
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+
+	"penstock/internal/diag"
+	"penstock/internal/digest"
+	"penstock/internal/duck"
+	"penstock/internal/plan"
+	"penstock/internal/store"
+	"penstock/internal/tabular"
+)
+
+// Monitor is told what a session does. Its methods are called from several goroutines.
+type Monitor interface {
+	// Begin announces work that may take long. Progress is called only with a real share.
+	Begin(label string) (progress func(share float64), end func())
+	// Note passes on something that the user should know about a step.
+	Note(step *plan.Step, warning bool, message string)
+}
+
+// Reuse says how much of earlier work a session accepts.
+type Reuse int
+
+// The levels of reuse.
+const (
+	// Everything is for looking: a volatile node keeps the rows that its last run gave it.
+	Everything Reuse = iota
+	// Stable is for a run, which computes volatile nodes again.
+	Stable
+	// Nothing is for a forced run.
+	Nothing
+)
+
+// Session computes the steps of one plan. Goroutines may work on steps that share only sources.
+type Session struct {
+	engine  *duck.Engine
+	store   *store.Store
+	monitor Monitor
+	reuse   Reuse
+	states  map[*plan.Step]*state
+}
+
+type state struct {
+	// fingerprint hashes the step's code and its inputs' keys. The key is the same, but for a
+	// pinned step, where it also names one draw of the possible answers.
+	fingerprint, key string
+	// drawn means that the key is new, and no earlier result can exist.
+	drawn bool
+
+	located string // a SELECT of its rows, once they are at hand
+	held    bool   // its table in the work schema has its rows
+	sought  bool   // the cache has been asked for it
+
+	binding  sync.Once
+	columns  []tabular.Column
+	problems diag.List
+	failure  error
+}
+
+// Start names the result of each step, and confines the engine to the plan's files.
+func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, reuse Reuse, monitor Monitor) (*Session, error) {
+	s := &Session{engine: engine, store: cache, monitor: monitor, reuse: reuse, states: map[*plan.Step]*state{}}
+	var files []string
+	for _, step := range p.Steps {
+		s.name(step)
+		for _, check := range step.Checks {
+			s.name(check.Query)
+		}
+		if step.File != nil {
+			files = append(files, step.File.Path)
+		}
+	}
+	if _, err := engine.Exec(ctx, duck.Statement{SQL: "CREATE SCHEMA work"}); err != nil {
+		return nil, err
+	}
+	return s, engine.Confine(ctx, cache.CacheDir(), cache.Scratch(), files)
+}
+
+// name gives a pinned step the key of its last draw while that result is stored, and otherwise a
+// new one. Keys chain, so nothing computed from one answer is ever mixed with another.
+func (s *Session) name(step *plan.Step) {
+	if s.states[step] != nil {
+		return
+	}
+	keys := make([]string, len(step.Inputs))
+	for i, input := range step.Inputs {
+		keys[i] = s.states[input].key
+	}
+	st := &state{fingerprint: digest.Of(step.Code, keys)}
+	st.key, s.states[step] = st.fingerprint, st
+	if !step.Pinned() {
+		return
+	}
+	if s.accepts(step) && s.store.Facts.Get("draw:"+st.fingerprint, &st.key) {
+		if _, stored := s.store.Results.Hold(st.key); stored {
+			return
+		}
+	}
+	st.key, st.drawn = digest.Of(st.fingerprint, rand.Text()), true
+}
+
+func (s *Session) accepts(step *plan.Step) bool {
+	return s.reuse == Everything || (s.reuse == Stable && !step.Volatile)
+}
+
+// Key names the step's result.
+func (s *Session) Key(step *plan.Step) string { return s.states[step].key }
+
+// Fingerprint is Key without the step's own draw.
+func (s *Session) Fingerprint(step *plan.Step) string { return s.states[step].fingerprint }
+
+// Result records that a step was computed without error. It may be stored, or only derivable.
+type Result struct {
+	// Rows is nil if they were not counted.
+	Rows *int64 `json:"rows"`
+	// Whole means that every value was computed, not only those that its readers needed.
+	Whole bool `json:"whole,omitempty"`
+}
+
+// Result looks up an earlier computation of the step.
+func (s *Session) Result(step *plan.Step) (result Result, ok bool) {
+	ok = s.accepts(step) && !s.states[step].drawn && s.store.Facts.Get("result:"+s.Key(step), &result)
+	return result, ok
+}
+
+// Accept records the result, and makes it the answer that a pinned step gives from now on.
+func (s *Session) Accept(step *plan.Step, result Result) {
+	s.store.Facts.Put("result:"+s.Key(step), result)
+	if st := s.states[step]; st.drawn {
+		s.store.Facts.Put("draw:"+st.fingerprint, st.key)
+	}
+}
+
+// Verdict is what a test counted, or what a message said.
+type Verdict struct {
+	Count    int64     `json:"count"`
+	Messages []Message `json:"messages,omitempty"`
+}
+
+// Message is a row of a `-- @message`.
+type Message struct {
+	Level string `json:"level"`
+	Text  string `json:"text"`
+}
+
+// Fails reports whether the verdict stops the check's node.
+func (v Verdict) Fails(check *plan.Check) bool {
+	return v.Count > 0 && !check.Warning && !check.Message
+}
+
+// Verdict looks up an earlier verdict on the same rows.
+func (s *Session) Verdict(check *plan.Check) (verdict Verdict, ok bool) {
+	ok = s.accepts(check.Query) && s.store.Facts.Get(s.verdictKey(check), &verdict)
+	return verdict, ok
+}
+
+func (s *Session) verdictKey(check *plan.Check) string {
+	return "verdict:" + digest.Of(s.Fingerprint(check.Query), check.Message)
+}

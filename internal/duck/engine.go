@@ -1,0 +1,93 @@
+// Package duck is the embedded DuckDB: in memory, spilling to disk, and confined to given files.
+package duck
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/duckdb/duckdb-go/v2"
+
+	"penstock/internal/quote"
+)
+
+// Version is the engine's release. It is part of every fingerprint, and a test keeps it true.
+const Version = "v2.0.0"
+
+// Config sets an engine up.
+type Config struct {
+	Timezone    string
+	MemoryLimit uint64 // in bytes; 0 leaves DuckDB's own, 80% of the machine's memory
+	Connections int
+}
+
+// Engine is one in-memory database, with a fixed set of connections.
+type Engine struct {
+	db   *sql.DB
+	all  []*conn
+	idle chan *conn
+}
+
+// Open starts an engine that never downloads or loads an extension.
+func Open(ctx context.Context, config Config) (*Engine, error) {
+	connector, err := duckdb.NewConnector("?autoinstall_known_extensions=false&autoload_known_extensions=false", nil)
+	if err != nil {
+		return nil, fmt.Errorf("starting DuckDB: %w", err)
+	}
+	engine := &Engine{db: sql.OpenDB(connector), idle: make(chan *conn, config.Connections)}
+	if err := engine.configure(ctx, config); err != nil {
+		return nil, errors.Join(fmt.Errorf("configuring DuckDB: %w", err), engine.Close())
+	}
+	return engine, nil
+}
+
+func (e *Engine) configure(ctx context.Context, config Config) error {
+	for range config.Connections {
+		c, err := connect(ctx, e.db)
+		if err != nil {
+			return err
+		}
+		e.all = append(e.all, c)
+		e.idle <- c
+	}
+	settings := []string{
+		"TimeZone = " + quote.Text(config.Timezone),
+		"Calendar = 'gregorian'",             // otherwise the machine's locale chooses
+		"enable_external_file_cache = false", // the system caches files already, and notices a rewrite
+	}
+	if config.MemoryLimit > 0 {
+		settings = append(settings, fmt.Sprintf("memory_limit = '%dB'", config.MemoryLimit))
+	}
+	return e.set(ctx, settings...)
+}
+
+// Confine limits the engine for good to one folder and some files, and says where it may spill.
+// It only backs up the check of parse trees, since users' SQL must not read that folder either.
+func (e *Engine) Confine(ctx context.Context, folder, spill string, files []string) error {
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file, quote.Unglob(file))
+	}
+	return e.set(ctx,
+		"temp_directory = "+quote.Text(spill),
+		"allowed_directories = ["+quote.List([]string{folder, quote.Unglob(folder)}, quote.Text)+"]",
+		"allowed_paths = ["+quote.List(paths, quote.Text)+"]",
+		"enable_external_access = false",
+		"lock_configuration = true")
+}
+
+func (e *Engine) set(ctx context.Context, settings ...string) error {
+	_, err := e.Exec(ctx, Statement{SQL: "SET GLOBAL " + strings.Join(settings, "; SET GLOBAL ")})
+	return err
+}
+
+// Close frees the engine's memory and spill files.
+func (e *Engine) Close() error {
+	var errs []error
+	for _, c := range e.all {
+		errs = append(errs, c.Close())
+	}
+	return errors.Join(append(errs, e.db.Close())...)
+}

@@ -1,0 +1,51 @@
+package duck
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/duckdb/duckdb-go/v2"
+)
+
+// Error is a statement's failure.
+type Error struct {
+	Type    string // such as "Binder" or "Conversion"
+	Subtype string // such as "COLUMN_NOT_FOUND"
+	Name    string // what was not found
+	Message string
+	// Start and Length place the fault in the statement, in bytes. Start is -1 when unknown.
+	Start, Length int
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func decode(err error) error {
+	failure, ok := errors.AsType[*duckdb.Error](err)
+	if !ok {
+		return err
+	}
+	var fields struct {
+		Type     string `json:"exception_type"`
+		Message  string `json:"exception_message"`
+		Subtype  string `json:"error_subtype"`
+		Name     string `json:"name"`
+		Location string `json:"location"`
+	}
+	_, object, _ := strings.Cut(failure.Msg, "{")
+	if json.Unmarshal([]byte("{"+object), &fields) != nil || fields.Message == "" {
+		return &Error{Message: failure.Msg, Start: -1}
+	}
+	decoded := &Error{Type: fields.Type, Subtype: fields.Subtype, Name: fields.Name, Message: fields.Message}
+	decoded.Start, decoded.Length = Location(fields.Location)
+	return decoded
+}
+
+// Location reads the "[start,length]" of DuckDB's errors. Start is -1 when there is none.
+func Location(text string) (start, length int) {
+	var pair [2]int
+	if json.Unmarshal([]byte(text), &pair) != nil {
+		return -1, 0
+	}
+	return pair[0], pair[1]
+}

@@ -1,0 +1,134 @@
+package jinja
+
+import (
+	"regexp"
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/digest"
+	"penstock/internal/quote"
+	"penstock/internal/sqltext"
+	"penstock/internal/value"
+)
+
+// Binding is the value of a SQL parameter, with the name that the user knows it by.
+type Binding struct {
+	Label string
+	Value value.Value
+}
+
+// Bindings are keyed by parameter name. The name holds a hash of the value, so that queries from
+// any pipes can be fused without two values meeting under one name.
+type Bindings map[string]Binding
+
+// SQL expands a template, and adds a binding for each value in it.
+func SQL(source diag.Text, scope Scope, bindings Bindings) (diag.Text, *diag.Diagnostic) {
+	s := &sqlSink{bindings: bindings}
+	problem := expand(source, scope, s)
+	s.flush()
+	return s.done.Text(), problem
+}
+
+type sqlSink struct {
+	done     diag.Builder
+	pending  diag.Builder // the author's text since the last value
+	bindings Bindings
+}
+
+func (s *sqlSink) text(t diag.Text) { s.pending.Add(t) }
+
+func (s *sqlSink) flush() {
+	s.done.Add(s.pending.Text())
+	s.pending = diag.Builder{}
+}
+
+var notWord = regexp.MustCompile(`\W+`)
+
+// absorb deals with a tag inside a comment, a string or a quoted name.
+func (s *sqlSink) absorb(at tag, shown string) (bool, *diag.Diagnostic) {
+	before := sqltext.Scan(s.pending.Text().Value)
+	if len(before) == 0 || !before[len(before)-1].Open {
+		return false, nil
+	}
+	switch before[len(before)-1].Kind {
+	case sqltext.Comment:
+		// This lets a loop name its tests, as in `-- @test has_{{ column }}`.
+		if !at.fromParam {
+			s.text(at.Becomes(notWord.ReplaceAllString(shown, "_")))
+		}
+		return true, nil
+	case sqltext.QuotedName:
+		return true, at.Errorf(diag.Template, "%s is inside a quoted name", at.Value).
+			Hintf("drop the quotes and write {{ … | identifier }}")
+	default:
+		return true, at.Errorf(diag.Template, "%s is inside a SQL string", at.Value).
+			Hintf("it is a value already: drop the quotes, or join it as in '%%' || %s || '%%'", at.Value)
+	}
+}
+
+func (s *sqlSink) name(at tag, name string) *diag.Diagnostic {
+	if absorbed, problem := s.absorb(at, name); absorbed {
+		return problem
+	}
+	// A name right after a closing quote would otherwise join it as an escaped quote.
+	if s.flush(); strings.HasSuffix(s.done.Text().Value, `"`) {
+		s.done.Add(at.Becomes(" "))
+	}
+	s.done.Add(at.Becomes(quote.Name(name)))
+	return nil
+}
+
+func (s *sqlSink) value(at tag, v value.Value) *diag.Diagnostic {
+	if absorbed, problem := s.absorb(at, v.String()); absorbed {
+		return problem
+	}
+	label := strings.Trim(at.Value, "{}- \n\t")
+	name := "v_" + digest.Of(v)[:20]
+	sql := "(CAST($" + name + " AS " + v.SQLType() + "))"
+
+	// DuckDB refuses a parameter in a few places where people expect one to work.
+	pending := s.pending.Text()
+	before := append(make([]sqltext.Token, 2), sqltext.Code(pending.Value)...)
+	last, second := before[len(before)-1], before[len(before)-2]
+	switch {
+	case v.List && last.Is("IN"):
+		sql = "(SELECT unnest" + sql + ")"
+	case v.List && last.Is("(") && second.Is("IN"):
+		sql = "SELECT unnest" + sql
+	case last.Is("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ"):
+		s.pending = diag.Builder{}
+		s.pending.Add(pending.Slice(0, last.Start))
+		sql = "(CAST(" + sql + " AS " + last.Text + "))"
+	case !v.List && !v.Null && (v.Type == value.Int || v.Type == value.Float) &&
+		(last.Is("SAMPLE", "TABLESAMPLE") || (last.Is("(") && second.Is("RESERVOIR", "BERNOULLI", "SYSTEM", "REPEATABLE"))):
+		sql = " " + v.String() + " " // a checked number, in canonical spelling
+	}
+	s.bindings[name] = Binding{Label: label, Value: v}
+	s.flush()
+	s.done.Add(at.Becomes(sql))
+	return nil
+}
+
+// Inline writes each bound value into sql as a literal, for people and for a DuckDB shell.
+func (b Bindings) Inline(sql string) string {
+	if len(b) == 0 {
+		return sql
+	}
+	var inlined strings.Builder
+	from := 0
+	for _, token := range sqltext.Code(sql) {
+		binding, ok := b[token.Text[1:]]
+		if token.Kind != sqltext.Param || !ok {
+			continue
+		}
+		literal := "NULL"
+		if v := binding.Value; !v.Null {
+			if literal = quote.List(v.Items, quote.Text); v.List {
+				literal = "[" + literal + "]"
+			}
+		}
+		inlined.WriteString(sql[from:token.Start] + literal)
+		from = token.End
+	}
+	return inlined.String() + sql[from:]
+}

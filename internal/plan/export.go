@@ -1,0 +1,99 @@
+package plan
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/format/output"
+	"penstock/internal/jinja"
+	"penstock/internal/node"
+	"penstock/internal/project"
+	"penstock/internal/sqlast"
+)
+
+func (c *Compiler) compileExport(ctx context.Context, in *instance, step *Step, definition node.Definition) {
+	step.Export = &Export{}
+	if input := c.from(ctx, in, step, definition); input != nil {
+		step.Inputs = []*Step{input}
+	}
+	if problem := c.locateExport(step, definition.Export.File); problem != nil {
+		c.fail(step, problem)
+	}
+	c.seal(step, step.Export.Shown, output.Version)
+}
+
+// from resolves the one input of a kind that has no SQL of its own.
+func (c *Compiler) from(ctx context.Context, in *instance, step *Step, definition node.Definition) *Step {
+	if from := definition.From; from.Value != "" {
+		table := sqlast.Table{Path: []string{from.Value}}
+		if name, ok := strings.CutSuffix(from.Value, ".rejects"); ok {
+			table.Path = []string{name, "rejects"}
+		}
+		return names{c: c, in: in, step: step}.resolve(ctx, table, from, nil)
+	}
+	if len(in.steps) == 0 {
+		c.fail(step, step.Place.Errorf(diag.Name, "node %q has no input, since it is the first", step.Node).Hintf("name one with `from:`"))
+		return nil
+	}
+	return in.steps[len(in.steps)-1].Rows()
+}
+
+func (c *Compiler) locateExport(step *Step, template diag.Text) *diag.Diagnostic {
+	written, problem := jinja.Path(template, c.fixed)
+	if problem != nil {
+		return problem
+	}
+	file, problem := project.CheckPath(written)
+	if problem != nil {
+		return problem
+	}
+	absolute := filepath.Join(c.root, file)
+	actual, _ := filepath.Rel(resolved(c.root), resolved(absolute)) // both are absolute
+	if project.Reserved(file) || project.Reserved(actual) {
+		return written.Errorf(diag.Forbidden, "an export cannot write %q, which is among the project's sources and definitions", file).
+			Hintf("write to a folder such as out/; to read these rows from another pipe, use `share:`")
+	}
+	format, known := output.ForFile(file)
+	if !known {
+		return written.Errorf(diag.YAML, "the format of %q is not known", file).Hintf("exports end in %s", strings.Join(output.Extensions(), ", "))
+	}
+	if info, err := os.Stat(absolute); err == nil && info.IsDir() {
+		return written.Errorf(diag.File, "%q is a folder", file)
+	}
+	step.Export, step.Place = &Export{Path: absolute, Shown: file, Format: format}, written
+	return nil
+}
+
+// guardDestinations refuses an export onto a source, or onto another export. It needs the whole
+// project compiled, since any pipe may read a file by its path.
+func (c *Compiler) guardDestinations(steps []*Step) {
+	// Letter case is ignored, as many file systems do.
+	key := func(path string) string { return strings.ToLower(resolved(path)) }
+	read := map[string]bool{}
+	for _, step := range slices.Concat(slices.Collect(maps.Values(c.sources)), slices.Collect(maps.Values(c.files))) {
+		if step.File != nil {
+			read[key(step.File.Path)] = true
+		}
+	}
+	written := map[string]*Step{}
+	for _, step := range steps {
+		if step.Export == nil || step.Export.Path == "" {
+			continue
+		}
+		path := key(step.Export.Path)
+		if read[path] {
+			c.fail(step, step.Place.Errorf(diag.Forbidden, "an export cannot overwrite %q, which is a source", step.Export.Shown).
+				Hintf("write to another file; to read these rows from another pipe, use `share:`"))
+		} else if other := written[path]; other != nil {
+			problem := step.Place.Errorf(diag.Name, "%s and %s both write %q", other.Name, step.Name, step.Export.Shown)
+			c.fail(step, problem)
+			c.fail(other, problem)
+		}
+		written[path] = step
+	}
+}

@@ -1,0 +1,138 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/jinja"
+	"penstock/internal/project"
+	"penstock/internal/source"
+	"penstock/internal/tabular"
+	"penstock/internal/value"
+)
+
+// View chooses which of a target's rows to look at.
+type View struct {
+	// Failing names a test, to see what fails it.
+	Failing string
+	// Filter is a SQL condition, and Sort is what follows ORDER BY.
+	Filter, Sort string
+	// Limit is 0 for all rows.
+	Limit int
+}
+
+// Look plans the rows of a target, or of a file. The one goal is a step that gives them.
+func (c *Compiler) Look(ctx context.Context, target string, view View) (*Plan, error) {
+	goals, in, err := c.target(ctx, target)
+	if _, unknown := errors.AsType[*UnknownTarget](err); unknown {
+		goals, err = c.file(ctx, target, err)
+	}
+	if err == nil {
+		err = in.complete()
+	}
+	if err != nil {
+		return nil, err
+	}
+	step := goals[0]
+	if in != nil && !strings.Contains(target, ".") {
+		step = in.output
+	}
+	if view.Failing != "" && len(step.Problems) == 0 {
+		if step, err = failing(step, view.Failing); err != nil {
+			return nil, err
+		}
+	}
+	if view.Filter != "" || view.Sort != "" || view.Limit > 0 {
+		step = c.narrow(ctx, step, view)
+	}
+	p := &Plan{Steps: Closure(step), Goals: []*Step{step}}
+	if in != nil && in.gate != nil && !slices.Contains(p.Steps, in.gate) {
+		p.Steps = append(p.Steps, in.gate)
+	}
+	return p, c.finish(ctx, p.Steps)
+}
+
+// file plans a file that the caller names, which may lie anywhere: it is the caller's own choice.
+func (c *Compiler) file(ctx context.Context, path string, otherwise error) ([]*Step, error) {
+	_, known := source.Name(path)
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(filepath.Join(c.root, path)); err == nil && c.root != "" && !filepath.IsAbs(path) {
+		absolute = filepath.Join(c.root, path)
+	}
+	if info, err := os.Stat(absolute); !known && (err != nil || info.IsDir()) {
+		return nil, otherwise
+	}
+	for _, s := range c.project.Sources {
+		if own, _ := c.sourcePath(s); filepath.Join(c.root, own) == absolute && len(s.Problems) == 0 {
+			return []*Step{c.source(ctx, s)}, nil
+		}
+	}
+	step := c.newStep(path, diag.Text{})
+	if problem := c.attachFile(step, absolute, path, tabular.Options{}, diag.Span{}); problem != nil {
+		return nil, problem
+	}
+	return []*Step{step}, nil
+}
+
+func failing(step *Step, test string) (*Step, error) {
+	var names []string
+	for _, check := range step.Checks {
+		if strings.EqualFold(check.Name, test) {
+			return check.Query, nil
+		}
+		names = append(names, check.Name)
+	}
+	return nil, diag.Usagef("%s has no test named %q", step.Name, test).Suggest(test, names)
+}
+
+func (c *Compiler) narrow(ctx context.Context, rows *Step, view View) *Step {
+	condition, clauses := diag.Text{Value: "true"}, diag.Builder{}
+	if view.Filter != "" {
+		condition = diag.Argument("--filter", view.Filter)
+	}
+	if view.Sort != "" {
+		sort := diag.Argument("--sort", view.Sort)
+		clauses.Add(sort.Format(" ORDER BY %s\n", sort))
+	}
+	if view.Limit > 0 {
+		clauses.Add(diag.Text{Value: " LIMIT " + strconv.Itoa(view.Limit)})
+	}
+	step := c.newStep("the rows of "+rows.Name, diag.Text{})
+	n := names{c: c, in: &instance{pipe: &project.Pipe{}}, step: step, owner: rows}
+	c.compileFilter(ctx, n, diag.Text{Value: rows.Table}, condition, clauses.Text(), nil)
+	// An export's own problems, such as a wrong path, would otherwise go unseen.
+	step.Gate = rows
+	return step
+}
+
+// Query plans a SELECT over the sources and shared pipes. Each --param is text to its template.
+func (c *Compiler) Query(ctx context.Context, sql string) (*Plan, error) {
+	in := &instance{pipe: &project.Pipe{}, params: map[string]value.Value{}}
+	for name, texts := range c.params {
+		v, err := value.Spec{Type: value.String, List: len(texts) > 1}.Parse(texts, c.project.Zone)
+		if err != nil {
+			return nil, diag.Usagef("wrong value for --param %s: %v", name, err)
+		}
+		in.params[name], c.usedParams[name] = v, jinja.Mentions(sql, name)
+	}
+	step, values := c.newStep("the query", diag.Text{}), jinja.Bindings{}
+	if expanded, problem := jinja.SQL(diag.Argument("query", sql), c.scope(in), values); problem != nil {
+		c.fail(step, problem)
+	} else {
+		c.compileQuery(ctx, names{c: c, in: in, step: step}, expanded, values)
+	}
+	p := &Plan{Steps: Closure(step), Goals: []*Step{step}}
+	if problems := p.Problems(); len(problems) > 0 {
+		return nil, problems
+	}
+	return p, c.finish(ctx, p.Steps)
+}

@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/jinja"
+	"penstock/internal/node"
+	"penstock/internal/source"
+	"penstock/internal/sqlast"
+)
+
+// names resolves the tables that one step reads.
+type names struct {
+	c    *Compiler
+	in   *instance
+	step *Step
+	// owner is the node that a test, or a filter on rows being shown, belongs to.
+	owner *Step
+}
+
+// resolve returns nil after recording a problem.
+func (n names) resolve(ctx context.Context, table sqlast.Table, written diag.Text, values jinja.Bindings) *Step {
+	input, problem := n.lookUp(ctx, table, written, values)
+	if problem != nil {
+		n.c.fail(n.step, problem)
+		return nil
+	}
+	return input
+}
+
+// lookUp tries an earlier node, then a source, a shared pipe and a path.
+func (n names) lookUp(ctx context.Context, table sqlast.Table, written diag.Text, values jinja.Bindings) (*Step, *diag.Diagnostic) {
+	if len(table.Path) > 1 {
+		return nil, n.qualified(table.Path, written)
+	}
+	name, p := table.Path[0], n.c.project
+	position := n.in.pipe.Node(name)
+	_, isFile := source.Name(name)
+	switch {
+	case table.Call && p.Readable(name) != nil:
+		return n.c.readPipe(ctx, p.Readable(name), table.Args, written, values)
+	case table.Call && p.Pipe(name) == nil:
+		return nil, written.Errorf(diag.Forbidden, "the table function %s is not allowed", name).
+			Hintf("SQL reads only the project's sources, nodes and shared pipes; for a file in the project, write FROM 'folder/file.csv'")
+	case table.Call:
+	case name == node.Output && n.owner == nil:
+		return nil, written.Errorf(diag.Name, "{{ output }} is the node's own result, so only its tests and messages can read it")
+	case n.owner != nil && (name == node.Output || strings.EqualFold(name, n.owner.Node)):
+		return n.owner.Rows(), nil
+	case position >= 0 && position < len(n.in.steps):
+		return n.in.steps[position].Rows(), nil
+	case p.Source(name) != nil:
+		return n.c.source(ctx, p.Source(name)), nil
+	case p.Readable(name) != nil:
+		return n.c.readPipe(ctx, p.Readable(name), nil, written, values)
+	case position >= 0:
+		problem := written.Errorf(diag.Name, "node %q comes later in the pipe", name).Hintf("a node reads only the nodes above it, so move it up")
+		n.in.forward = append(n.in.forward, forwardRead{from: len(n.in.steps), to: position, problem: problem})
+		return nil, problem
+	case isFile || strings.ContainsAny(name, `/\`) || strings.HasPrefix(written.Value, "'"):
+		return n.c.quotedPath(ctx, written.Becomes(name))
+	}
+	return n.unknown(ctx, name, written)
+}
+
+func (n names) unknown(ctx context.Context, name string, written diag.Text) (*Step, *diag.Diagnostic) {
+	pipe := n.c.project.Pipe(name)
+	switch {
+	case pipe != nil && len(pipe.Nodes) == 0:
+		// The file could not be read, so whether it is shared is not known.
+		return n.c.instantiate(ctx, pipe, nil).gate, nil
+	case pipe != nil && len(pipe.Aliases) > 0:
+		return nil, written.Errorf(diag.Name, "pipe %q is shared under another name", name).Hintf("read it as %s", pipe.Aliases[0].Value)
+	case pipe != nil && pipe != n.in.pipe:
+		return nil, written.Errorf(diag.Name, "pipe %q is a draft, which nothing else can read", name).
+			Hintf("add `share: %s` to %s", pipe.Name, pipe.File)
+	}
+	problem := written.Errorf(diag.Name, "no node, source or shared pipe is named %q", name)
+	for _, other := range n.c.project.Pipes {
+		if other != n.in.pipe && other.Node(name) >= 0 {
+			return nil, problem.Hintf("pipe %q has a node of that name, but only a pipe's output can be read: see `share:` and `output:`", other.Name)
+		}
+	}
+	candidates := append(n.in.pipe.NodeNames()[:len(n.in.steps)], n.c.project.Names()...)
+	return nil, problem.Hintf("put a CSV or Parquet file named %s in data/", name).Suggest(name, candidates)
+}
+
+func (n names) qualified(path []string, written diag.Text) *diag.Diagnostic {
+	whole := strings.Join(path, ".")
+	problem := written.Errorf(diag.Name, "no node, source or shared pipe is named %s", whole)
+	if name, isFile := source.Name(whole); isFile {
+		return problem.Hintf("a source is named without its extension, as in FROM %s", name)
+	}
+	if n.in.pipe.Node(path[0]) >= 0 && strings.EqualFold(path[1], "rejects") {
+		return problem.Hintf("node %q turns no rows away, so it has no rejects", path[0])
+	}
+	if n.c.project.Pipe(path[0]) != nil {
+		return problem.Hintf("only a pipe's output can be read, under the name in its `share:`")
+	}
+	return problem.Hintf("names have no schema; put a name that holds a dot in double quotes")
+}
+
+// forwardRead is a node's read of itself or of a later node.
+type forwardRead struct {
+	from, to int
+	problem  *diag.Diagnostic
+}
+
+// explainForwardReads spells out those reads that close a cycle, which moving a node cannot mend.
+func (in *instance) explainForwardReads() {
+	for _, read := range in.forward {
+		if path := in.pathBetween(read.to, read.from, map[int]bool{}); path != nil {
+			read.problem.Message = "these nodes read each other in a cycle: " + strings.Join(append([]string{in.steps[read.from].Node}, path...), " → ")
+			read.problem.Hint = "a node reads only sources, shared pipes and the nodes above it"
+		}
+	}
+}
+
+func (in *instance) pathBetween(from, to int, seen map[int]bool) []string {
+	if from == to {
+		return []string{in.steps[to].Node}
+	}
+	if from < 0 || seen[from] {
+		return nil
+	}
+	seen[from] = true
+	var next []int
+	for _, need := range in.steps[from].Needs() {
+		next = append(next, slices.Index(in.steps, need))
+	}
+	for _, read := range in.forward {
+		if read.from == from {
+			next = append(next, read.to)
+		}
+	}
+	for _, i := range next {
+		if rest := in.pathBetween(i, to, seen); rest != nil {
+			return append([]string{in.steps[from].Node}, rest...)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package project
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"penstock/internal/diag"
+	"penstock/internal/yamldoc"
+)
+
+// Pipe is a file in pipes/.
+type Pipe struct {
+	Name, File  string
+	Description string
+	Params      []Declaration
+	Nodes       []Node
+	// Aliases are the names under which other pipes read it. A draft has none.
+	Aliases []diag.Text
+	// Endpoint is its published name, if any.
+	Endpoint string
+	Output   diag.Text
+	// Problems make the whole pipe invalid.
+	Problems diag.List
+}
+
+// Node is a name and a body, which package node reads.
+type Node struct {
+	Name diag.Text
+	Body yamldoc.Value
+}
+
+// Node returns the index of the node with that name, or -1.
+func (p *Pipe) Node(name string) int {
+	return slices.IndexFunc(p.Nodes, func(n Node) bool { return strings.EqualFold(n.Name.Value, name) })
+}
+
+// NodeNames lists the nodes in order.
+func (p *Pipe) NodeNames() []string {
+	names := make([]string, len(p.Nodes))
+	for i, node := range p.Nodes {
+		names[i] = node.Name.Value
+	}
+	return names
+}
+
+func loadPipe(files fs.FS, file string, zone *time.Location) *Pipe {
+	pipe := &Pipe{Name: stem(file), File: file}
+	root, problem := parse(files, file)
+	if problem != nil {
+		pipe.Problems = diag.List{problem}
+		return pipe
+	}
+	r := &yamldoc.Reader{}
+	fields := r.Record(root, []string{"nodes"}, "description", "params", "share", "publish", "output")
+	if strings.ContainsAny(pipe.Name, ".:") {
+		r.Problems = append(r.Problems, diag.Span{File: file}.Errorf(diag.Name, "a pipe's name cannot hold a dot or a colon").Hintf("rename the file"))
+	}
+	pipe.Description, pipe.Output = r.Text(fields["description"]).Value, r.Text(fields["output"])
+	pipe.Endpoint = pipe.readAlias(r, fields["publish"])
+	pipe.readAlias(r, fields["share"])
+	for _, item := range r.List(fields["params"]) {
+		param := r.Record(item, []string{"name"}, declarationKeys...)
+		name := r.Text(param["name"])
+		if slices.Contains([]string{"var", "run", "output", "loop", "range", "self"}, name.Value) {
+			r.Errorf(name, "a param cannot be named %q, which templates use themselves", name.Value)
+		}
+		pipe.Params = appendDeclaration(r, pipe.Params, name, param, zone)
+	}
+	pipe.readNodes(r, fields["nodes"])
+	pipe.Problems = r.Problems
+	return pipe
+}
+
+func (p *Pipe) readAlias(r *yamldoc.Reader, v yamldoc.Value) string {
+	name := r.Text(v)
+	if v.IsBool() {
+		r.Errorf(name, "%q takes a name", v.Key.Value).Hintf("write `%s: %s`, or leave the key out", v.Key.Value, p.Name)
+	} else if name.Value != "" {
+		p.Aliases = append(p.Aliases, name)
+	}
+	return name.Value
+}
+
+func (p *Pipe) readNodes(r *yamldoc.Reader, list yamldoc.Value) {
+	items := r.List(list)
+	if list.IsList() && len(items) == 0 {
+		r.Errorf(list.Key, "a pipe needs at least one node")
+	}
+	lines := map[string]diag.Text{}
+	for _, item := range items {
+		if !item.IsMap() {
+			r.Errorf(item.Place(), "expected a node here").Hintf("a node is `- NAME:` with its keys indented below")
+			continue
+		}
+		entries := r.Entries(item)
+		if len(entries) == 0 {
+			r.Errorf(item.Place(), "this node has no name")
+			continue
+		}
+		name := entries[0].Key
+		if len(entries) > 1 {
+			r.Errorf(entries[1].Key, "%q stands beside the node's name instead of below it", entries[1].Key.Value).
+				Hintf("a node is `- NAME:` with its keys indented further than NAME")
+			continue
+		}
+		if first, taken := lines[strings.ToLower(name.Value)]; taken {
+			r.Errorf(name, "a node named %q already stands on line %d", name.Value, first.Span().Line)
+		} else if strings.Contains(name.Value, ".") {
+			r.Errorf(name, "a node's name cannot hold a dot")
+		}
+		lines[strings.ToLower(name.Value)] = name
+		p.Nodes = append(p.Nodes, Node{Name: name, Body: entries[0]})
+	}
+}

@@ -1,0 +1,125 @@
+// Package project loads a project's definitions into a snapshot. It loads despite errors, and keeps
+// each problem with the definition that it spoils.
+package project
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/yamldoc"
+)
+
+// File is the file that makes a folder a project.
+const File = "penstock.yaml"
+
+// Project is an immutable snapshot of the definitions.
+type Project struct {
+	Settings
+	Sources []*Source
+	Pipes   []*Pipe
+	// Strays are problems that belong to no definition, and stop none.
+	Strays diag.List
+
+	pipes    map[string]*Pipe
+	sources  map[string]*Source
+	readable map[string]*Pipe // by shared or published name
+}
+
+// Load reads the project at the root of files. A file in data/ is a source if sourceName knows its
+// format. The error, a diag.List, is for a penstock.yaml that cannot be used.
+func Load(files fs.FS, sourceName func(file string) (string, bool)) (*Project, error) {
+	root, problem := parse(files, File)
+	if problem != nil {
+		return nil, diag.List{problem}
+	}
+	settings, problems := readSettings(root)
+	if len(problems) > 0 {
+		return nil, problems.Sorted()
+	}
+	p := &Project{Settings: settings, pipes: map[string]*Pipe{}, sources: map[string]*Source{}, readable: map[string]*Pipe{}}
+	p.loadSources(files, sourceName)
+	for _, file := range p.definitions(files, "pipes") {
+		p.addPipe(loadPipe(files, file, settings.Zone))
+	}
+	return p, nil
+}
+
+// Pipe finds a pipe by the name of its file.
+func (p *Project) Pipe(name string) *Pipe { return p.pipes[strings.ToLower(name)] }
+
+// Source finds a source.
+func (p *Project) Source(name string) *Source { return p.sources[strings.ToLower(name)] }
+
+// Readable finds a pipe by its shared or published name.
+func (p *Project) Readable(name string) *Pipe { return p.readable[strings.ToLower(name)] }
+
+// Names lists what any SQL may read.
+func (p *Project) Names() []string {
+	var names []string
+	for _, source := range p.Sources {
+		names = append(names, source.Name)
+	}
+	for _, pipe := range p.Pipes {
+		for _, name := range pipe.Aliases {
+			names = append(names, name.Value)
+		}
+	}
+	return names
+}
+
+func (p *Project) addPipe(pipe *Pipe) {
+	p.Pipes = append(p.Pipes, pipe)
+	if other := p.Pipe(pipe.Name); other != nil {
+		clash(diag.Span{File: pipe.File}, pipe.Name, other.File, &pipe.Problems, &other.Problems)
+		return
+	}
+	p.pipes[strings.ToLower(pipe.Name)] = pipe
+	for _, name := range pipe.Aliases {
+		if source := p.Source(name.Value); source != nil {
+			clash(name.Span(), name.Value, source.Definition, &pipe.Problems, &source.Problems)
+		} else if other := p.Readable(name.Value); other != nil && other != pipe {
+			clash(name.Span(), name.Value, other.File, &pipe.Problems, &other.Problems)
+		} else {
+			p.readable[strings.ToLower(name.Value)] = pipe
+		}
+	}
+}
+
+// clash spoils both definitions, since nobody can tell which one a reader means.
+func clash(at diag.Span, name, otherFile string, mine, theirs *diag.List) {
+	problem := at.Errorf(diag.Name, "the name %q is also taken by %s", name, otherFile).
+		Hintf("rename one of them; names match in any letter case")
+	*mine, *theirs = append(*mine, problem), append(*theirs, problem)
+}
+
+// definitions lists the YAML files below a folder, in order.
+func (p *Project) definitions(files fs.FS, folder string) []string {
+	var found []string
+	_ = fs.WalkDir(files, folder, func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			p.unreadable(file, err)
+		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case !strings.HasPrefix(entry.Name(), ".") && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(file))):
+			found = append(found, file)
+		}
+		return nil // the problem is recorded, and the walk goes on
+	})
+	return found
+}
+
+func stem(file string) string {
+	return strings.TrimSuffix(path.Base(file), path.Ext(file))
+}
+
+func parse(files fs.FS, file string) (yamldoc.Value, *diag.Diagnostic) {
+	content, err := readLimited(files, file, yamldoc.MaxSize+1)
+	if err != nil {
+		return yamldoc.Value{}, diag.Span{File: file}.Errorf(diag.File, "%v", err)
+	}
+	return yamldoc.Parse(file, content)
+}

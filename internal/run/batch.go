@@ -1,0 +1,118 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"penstock/internal/compute"
+	"penstock/internal/diag"
+	"penstock/internal/plan"
+)
+
+// runBatch computes a batch as one statement, then settles its tasks in order. Fusing can raise
+// an error that the nodes alone would not, such as a cast of rows that a join was going to remove,
+// and it hides which node is at fault. So a failed statement is redone node by node.
+func (r *runner) runBatch(ctx context.Context, batch []*task) error {
+	active := slices.DeleteFunc(slices.Clone(batch), r.tasks.stopped)
+	inStatement := map[*task]bool{}
+	for _, t := range active {
+		inStatement[t] = true
+	}
+	var work compute.Work
+	for _, t := range active {
+		r.addRows(&work, t, t.holds(inStatement))
+		work.Checks = append(work.Checks, t.pending...)
+	}
+	problem, err := r.perform(ctx, work, active)
+	if err != nil {
+		return err
+	}
+	// With one thing in the statement, its fault is plain.
+	busy := slices.DeleteFunc(slices.Clone(active), func(t *task) bool { return !t.computes })
+	if problem != nil && len(busy) == 1 && len(work.Checks) == 0 {
+		busy[0].problems, problem = diag.List{problem}, nil
+	}
+	var open []*task
+	for _, t := range batch {
+		if problem != nil && !r.tasks.stopped(t) {
+			if err := r.runAlone(ctx, t); err != nil {
+				return err
+			}
+		}
+		if err := r.settle(ctx, t); err != nil {
+			return err
+		}
+		if problem != nil {
+			if open, err = r.release(ctx, append(open, t)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *runner) runAlone(ctx context.Context, t *task) error {
+	var rows compute.Work
+	r.addRows(&rows, t, true)
+	problem, err := r.perform(ctx, rows, []*task{t})
+	for _, check := range t.pending {
+		if problem != nil || err != nil {
+			break
+		}
+		if problem, err = r.perform(ctx, compute.Work{Checks: []*plan.Check{check}}, []*task{t}); problem != nil {
+			problem.Message = "test " + check.Name + " could not run: " + problem.Message
+		}
+	}
+	if problem != nil {
+		t.problems = diag.List{problem}
+	}
+	return err
+}
+
+func (r *runner) addRows(work *compute.Work, t *task, hold bool) {
+	switch {
+	case t.computes && t.Export != nil:
+		t.staged = r.store.Scratch()
+		work.Copies = append(work.Copies, compute.Copy{Step: t.Step, Format: t.Export.Format, Path: t.staged})
+	case t.computes && hold:
+		work.Hold = append(work.Hold, t.Step)
+	}
+}
+
+// perform runs one statement, and gives its counts and verdicts to the tasks.
+func (r *runner) perform(ctx context.Context, work compute.Work, among []*task) (*diag.Diagnostic, error) {
+	var names []string
+	for _, t := range among {
+		if t.computes || len(t.pending) > 0 {
+			names = append(names, t.Name)
+		}
+	}
+	work.Executed = func(fusion *plan.Fusion, sql diag.Text) {
+		r.statement(names, fusion, sql)
+		// If the process is killed now, the history still tells what it was doing.
+		if slices.ContainsFunc(fusion.Steps, (*plan.Step).Large) {
+			r.saveSoon(ctx)
+		}
+	}
+	outcome, err := r.session.Execute(ctx, work)
+	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		return problem, nil
+	} else if err != nil {
+		return nil, err
+	}
+	for _, t := range among {
+		if rows, counted := outcome.Rows[t.Rows()]; counted {
+			t.result.Rows = &rows
+		}
+		if slices.Contains(work.Hold, t.Step) {
+			t.held, t.result.Whole = true, true
+		}
+		for _, check := range t.pending {
+			if verdict, ran := outcome.Verdicts[check]; ran {
+				t.verdicts[check] = verdict
+			}
+		}
+	}
+	return nil, nil
+}

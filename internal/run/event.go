@@ -1,0 +1,157 @@
+package run
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"penstock/internal/diag"
+	"penstock/internal/store"
+)
+
+// The statuses of a node. A run is Running, Finished, Failed or Aborted.
+const (
+	Pending  = "pending"
+	Running  = "running"
+	Finished = "finished"
+	Error    = "error"
+	Skipped  = "skipped"
+	Aborted  = "aborted"
+	Failed   = "failed"
+)
+
+// Event is one thing that happened in a run; one field besides At is set. The terminal, the
+// report and the history all derive from these.
+type Event struct {
+	At        time.Time  `json:"at"`
+	Start     *Start     `json:"start,omitempty"`
+	Statement *Statement `json:"statement,omitempty"`
+	Log       *Log       `json:"log,omitempty"`
+	Node      *Node      `json:"node,omitempty"`
+}
+
+// Start opens a run.
+type Start struct {
+	Nodes     []string          `json:"nodes"`
+	Variables map[string]string `json:"variables"`
+}
+
+// Statement is SQL that was sent to the engine, with its values written in.
+type Statement struct {
+	Nodes  []string          `json:"nodes"`
+	SQL    string            `json:"sql"`
+	Values map[string]string `json:"values,omitempty"`
+}
+
+// Log is a line of the run's log.
+type Log struct {
+	At      time.Time `json:"at,omitzero"`
+	Level   string    `json:"level"`
+	Node    string    `json:"node,omitempty"`
+	Message string    `json:"message"`
+}
+
+// Node is how a node ended.
+type Node struct {
+	Name   string `json:"name"`
+	Status string `json:"status"`
+	// Reused means that the node was up to date before the run.
+	Reused bool `json:"reused"`
+	// Rows is nil when they were not counted.
+	Rows      *int64    `json:"rows"`
+	File      string    `json:"file,omitempty"`
+	Tests     []Test    `json:"tests,omitempty"`
+	Error     string    `json:"error,omitempty"`
+	Problems  diag.List `json:"problems,omitempty"`
+	Note      string    `json:"note,omitempty"`
+	BlockedBy string    `json:"blocked_by,omitempty"`
+}
+
+// Test is the verdict of one test.
+type Test struct {
+	Name     string `json:"name"`
+	Severity string `json:"severity"`
+	Failures int64  `json:"failures"`
+}
+
+// Report is a run as its events leave it.
+type Report struct {
+	store.Run
+	Nodes      []Node            `json:"nodes"`
+	Variables  map[string]string `json:"variables,omitempty"`
+	Log        []Log             `json:"log"`
+	Statements []Statement       `json:"statements,omitempty"`
+
+	index map[string]int
+}
+
+// Replay rebuilds the report of a stored run.
+func Replay(heading store.Run, events []json.RawMessage) (*Report, error) {
+	report := newReport(heading)
+	for _, encoded := range events {
+		var event Event
+		if err := json.Unmarshal(encoded, &event); err != nil {
+			return nil, fmt.Errorf("reading run %d: %w", heading.ID, err)
+		}
+		report.apply(event)
+	}
+	if heading.Status != Running {
+		report.abortRest()
+	}
+	return report, nil
+}
+
+func newReport(heading store.Run) *Report {
+	return &Report{Run: heading, Nodes: []Node{}, Log: []Log{}, index: map[string]int{}}
+}
+
+func (r *Report) apply(event Event) {
+	switch {
+	case event.Start != nil:
+		r.Variables = event.Start.Variables
+		for _, name := range event.Start.Nodes {
+			r.set(Node{Name: name, Status: Pending})
+		}
+	case event.Statement != nil:
+		r.Statements = append(r.Statements, *event.Statement)
+		for _, name := range event.Statement.Nodes {
+			if i, ok := r.index[name]; ok && r.Nodes[i].Status == Pending {
+				r.Nodes[i].Status = Running
+			}
+		}
+	case event.Log != nil:
+		entry := *event.Log
+		entry.At = event.At
+		r.Log = append(r.Log, entry)
+	case event.Node != nil:
+		r.set(*event.Node)
+	}
+}
+
+func (r *Report) set(node Node) {
+	if i, ok := r.index[node.Name]; ok {
+		r.Nodes[i] = node
+		return
+	}
+	r.index[node.Name], r.Nodes = len(r.Nodes), append(r.Nodes, node)
+}
+
+func (r *Report) abortRest() {
+	for i, node := range r.Nodes {
+		if node.Status == Pending || node.Status == Running {
+			r.Nodes[i].Status = Aborted
+		}
+	}
+}
+
+// Invalid reports whether a node failed for a fault in the project's definitions, as opposed to its data.
+func (r *Report) Invalid() bool {
+	for _, node := range r.Nodes {
+		for _, problem := range node.Problems {
+			if problem.Code.Invalid() {
+				return true
+			}
+		}
+	}
+	return false
+}

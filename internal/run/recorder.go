@@ -1,0 +1,97 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"penstock/internal/diag"
+	"penstock/internal/plan"
+	"penstock/internal/store"
+)
+
+// Watcher follows a run as it happens. Event is called for one event at a time.
+type Watcher interface {
+	Event(Event)
+	Begin(label string) (progress func(share float64), end func())
+}
+
+// recorder sends each event to the watcher, the report and the history.
+type recorder struct {
+	Watcher
+	store *store.Store
+
+	mu       sync.Mutex
+	report   *Report
+	unsaved  []json.RawMessage
+	lastGood map[string]string
+	failure  error
+}
+
+func (r *recorder) emit(event Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	event.At = time.Now().UTC()
+	r.report.apply(event)
+	encoded, err := json.Marshal(event)
+	r.unsaved, r.failure = append(r.unsaved, encoded), errors.Join(r.failure, err)
+	r.Event(event)
+}
+
+func (r *recorder) log(level string, step *plan.Step, message string) {
+	entry := &Log{Level: level, Message: message}
+	if step != nil && step.File == nil {
+		entry.Node = step.Name
+	}
+	r.emit(Event{Log: entry})
+}
+
+// Note makes the recorder a compute.Monitor.
+func (r *recorder) Note(step *plan.Step, warning bool, message string) {
+	if warning {
+		r.log("warning", step, message)
+	} else {
+		r.log("info", step, message)
+	}
+}
+
+func (r *recorder) statement(nodes []string, fusion *plan.Fusion, sql diag.Text) {
+	values := map[string]string{}
+	for _, binding := range fusion.Values {
+		values[binding.Label] = binding.Value.String()
+	}
+	r.emit(Event{Statement: &Statement{Nodes: nodes, SQL: fusion.Values.Inline(sql.Value), Values: values}})
+}
+
+func (r *recorder) remember(step *plan.Step, state goodState) {
+	encoded, err := json.Marshal(state)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.lastGood[step.Name], r.failure = string(encoded), errors.Join(r.failure, err)
+}
+
+// save writes what has happened so far. It goes on after a cancel, which it must record too.
+func (r *recorder) save(ctx context.Context) error {
+	ctx = context.WithoutCancel(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	err := errors.Join(r.failure, r.store.Facts.Flush())
+	if len(r.unsaved) > 0 {
+		err = errors.Join(err, r.store.History.Append(ctx, r.report.ID, r.unsaved))
+	}
+	if len(r.lastGood) > 0 {
+		err = errors.Join(err, r.store.History.SaveLastGood(ctx, r.report.Environment, r.lastGood))
+	}
+	r.unsaved, r.lastGood, r.failure = nil, map[string]string{}, nil
+	return err
+}
+
+// saveSoon is save for a caller that cannot stop. The next save returns any error.
+func (r *recorder) saveSoon(ctx context.Context) {
+	err := r.save(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.failure = errors.Join(r.failure, err)
+}

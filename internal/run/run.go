@@ -1,0 +1,175 @@
+// Package run computes, tests and publishes what is out of date, and records what it did.
+package run
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"penstock/internal/compute"
+	"penstock/internal/diag"
+	"penstock/internal/duck"
+	"penstock/internal/plan"
+	"penstock/internal/store"
+)
+
+// Options say how to run, and what to record.
+type Options struct {
+	// Heading says who and what started the run. The rest of it is filled in.
+	Heading   store.Run
+	Variables map[string]string
+	// Force computes and writes everything again.
+	Force   bool
+	Workers int
+	Watcher Watcher
+}
+
+type runner struct {
+	*recorder
+	session *compute.Session
+	tasks   tasks
+}
+
+// Run carries the plan out. A failed node is in the report; the error is for a run that broke off.
+func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, options Options) (*Report, error) {
+	heading, start := options.Heading, &Start{Variables: options.Variables}
+	pipes := map[string]bool{}
+	for _, step := range p.Steps {
+		if step.Node != "" {
+			start.Nodes = append(start.Nodes, step.Name)
+		}
+		if step.Pipe != "" {
+			pipes[step.Pipe] = true
+		}
+	}
+	heading.Pipes, heading.Started = append([]string{}, slices.Sorted(maps.Keys(pipes))...), time.Now().UTC()
+	if err := cache.History.Start(ctx, &heading); err != nil {
+		return nil, err
+	}
+	r := &runner{recorder: &recorder{Watcher: options.Watcher, store: cache, report: newReport(heading), lastGood: map[string]string{}}}
+	r.emit(Event{Start: start})
+	err := r.execute(ctx, engine, p, options)
+
+	status := Finished
+	switch {
+	case ctx.Err() != nil:
+		status, err = Aborted, ctx.Err()
+	case err != nil:
+		status = Failed
+		r.log("error", nil, err.Error())
+	case slices.ContainsFunc(r.report.Nodes, func(node Node) bool { return node.Status == Error }):
+		status = Failed
+	}
+	r.report.abortRest()
+	return r.report, errors.Join(err, r.save(ctx), cache.History.Finish(context.WithoutCancel(ctx), &r.report.Run, status))
+}
+
+func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan, options Options) (err error) {
+	reuse := compute.Stable
+	if options.Force {
+		reuse = compute.Nothing
+	}
+	if r.session, err = compute.Start(ctx, engine, r.store, p, reuse, r.recorder); err != nil {
+		return err
+	}
+	r.tasks = assess(r.session, r.store, p.Steps, options.Force)
+	if err := r.bind(ctx, p, options.Workers); err != nil {
+		return err
+	}
+	runnable := slices.DeleteFunc(slices.Clone(p.Steps), func(step *plan.Step) bool { return p.CheckOnly[step] != "" })
+	for _, step := range p.Steps {
+		r.settleWithoutRunning(r.tasks[step], p)
+	}
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(options.Workers)
+	for _, steps := range groups(runnable) {
+		workers.Go(func() error { return r.runGroup(ctx, steps) })
+	}
+	return workers.Wait()
+}
+
+// bind checks all the SQL that may run before any of it does, so that a typing error shows at once.
+func (r *runner) bind(ctx context.Context, p *plan.Plan, limit int) error {
+	ends := map[*plan.Step]bool{}
+	for _, step := range p.Steps {
+		ends[step] = true
+		for _, input := range step.Inputs {
+			delete(ends, input)
+		}
+	}
+	bind := func(steps []*plan.Step) error {
+		for _, step := range steps {
+			t := r.tasks[step]
+			if t.known && len(t.pending) == 0 && (t.result.Whole || t.Export != nil || !ends[step]) {
+				continue
+			}
+			if _, err := r.session.Bind(ctx, step); err != nil {
+				return err
+			}
+			if err := r.session.BindChecks(ctx, t.pending); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var workers errgroup.Group
+	workers.SetLimit(limit)
+	for _, steps := range groups(p.Steps) {
+		workers.Go(func() error { return bind(steps) })
+	}
+	sources := slices.DeleteFunc(slices.Clone(p.Goals), func(step *plan.Step) bool { return step.File == nil })
+	if err := errors.Join(workers.Wait(), bind(sources)); err != nil {
+		return err
+	}
+	for _, step := range p.Steps {
+		t := r.tasks[step]
+		t.problems = r.session.Problems(step)
+		if step.Gate != nil {
+			// The pipe reports these itself.
+			t.problems = slices.DeleteFunc(t.problems, func(problem *diag.Diagnostic) bool { return slices.Contains(step.Gate.Problems, problem) })
+		}
+		r.tasks.stopped(t)
+	}
+	return nil
+}
+
+func (r *runner) runGroup(ctx context.Context, steps []*plan.Step) error {
+	group := make([]*task, len(steps))
+	for i, step := range steps {
+		group[i] = r.tasks[step]
+	}
+	r.demand(ctx, group)
+	var open []*task
+	for _, batch := range batches(group) {
+		if err := r.runBatch(ctx, batch); err != nil {
+			return err
+		}
+		var err error
+		if open, err = r.release(ctx, append(open, batch...)); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(batch, func(t *task) bool { return t.computes }) {
+			if err := r.save(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// release frees the rows of the tasks whose readers are all settled, and returns the others.
+func (r *runner) release(ctx context.Context, open []*task) (still []*task, err error) {
+	var done []*plan.Step
+	for _, t := range open {
+		if slices.ContainsFunc(t.readers, func(reader *task) bool { return !reader.settled }) {
+			still = append(still, t)
+		} else {
+			done = append(done, t.Step)
+		}
+	}
+	return still, r.session.Release(ctx, done)
+}

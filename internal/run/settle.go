@@ -1,0 +1,153 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"penstock/internal/compute"
+	"penstock/internal/diag"
+	"penstock/internal/plan"
+	"penstock/internal/quote"
+)
+
+// settle gives a task its status. Everything above it is settled already, so a file is published
+// only after every test above it has passed.
+func (r *runner) settle(ctx context.Context, t *task) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	node := Node{Name: t.Name}
+	if !r.tasks.stopped(t) {
+		node.Tests = r.judge(t)
+		if err := r.keep(ctx, t); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			t.problems = append(t.problems, t.Place.Errorf(diag.Compute, "%v", err))
+		}
+	}
+	if !r.reportStopped(t, node) {
+		node.Status, node.Reused, node.Rows = Finished, t.known, t.result.Rows
+		if t.Export != nil {
+			node.File = t.Export.Shown
+		} else if t.computes {
+			r.session.Accept(t.Step, t.result)
+		}
+		if t.computes && t.known {
+			node.Note = "up to date, but not stored, so it was derived again"
+		}
+		r.remember(t.Step, stateOf(r.session, t.Step))
+		r.emit(Event{Node: &node})
+	}
+	t.settled = true
+	return nil
+}
+
+// settleWithoutRunning reports the sources, and the nodes that lack a param.
+func (r *runner) settleWithoutRunning(t *task, p *plan.Plan) {
+	param := p.CheckOnly[t.Step]
+	switch {
+	case t.File == nil && param == "":
+	case r.reportStopped(t, Node{Name: t.Name}):
+	case t.File == nil:
+		r.emit(Event{Node: &Node{Name: t.Name, Status: Skipped, Note: fmt.Sprintf("only checked, since it needs --param %s=VALUE", param)}})
+	case slices.Contains(p.Goals, t.Step):
+		r.emit(Event{Node: &Node{Name: t.Name, Status: Finished}})
+	}
+}
+
+func (r *runner) reportStopped(t *task, node Node) bool {
+	switch {
+	case len(t.problems) > 0:
+		node.Status, node.Problems, node.Error = Error, t.problems.Sorted(), summarise(t.problems)
+		for _, problem := range node.Problems {
+			if problem.Code == diag.Compute && t.File == nil {
+				r.store.Facts.Put(failureKey(r.session, t.Step), problem.Message)
+			}
+		}
+	case t.blocker != nil:
+		node.Status, node.BlockedBy = Skipped, t.blocker.Name
+		node.Note = fmt.Sprintf("blocked by %s: %s", t.blocker.Name, summarise(t.blocker.problems))
+	default:
+		return false
+	}
+	r.emit(Event{Node: &node})
+	return true
+}
+
+func summarise(problems diag.List) string {
+	var lines []string
+	for _, problem := range problems.Sorted() {
+		lines = append(lines, problem.Error())
+	}
+	return strings.Join(lines, "; ")
+}
+
+// judge logs messages and warnings, also those of earlier runs, and fails the task if a test does.
+func (r *runner) judge(t *task) []Test {
+	var tests []Test
+	for _, check := range t.Checks {
+		verdict := t.verdicts[check]
+		for _, message := range verdict.Messages {
+			r.log(message.Level, t.Step, message.Text)
+		}
+		if check.Message {
+			continue
+		}
+		test := Test{Name: check.Name, Severity: "error", Failures: verdict.Count}
+		if check.Warning {
+			test.Severity = "warning"
+		}
+		tests = append(tests, test)
+		if verdict.Fails(check) {
+			problem := check.Place.Errorf(diag.Test, "%s", describeFailure(check, verdict)).
+				Hintf("see them with: penstock show %s --failing %s", quote.Shell(t.Pipe+"."+t.Node), quote.Shell(check.Name))
+			problem.Node, t.problems = t.Name, append(t.problems, problem)
+		} else if verdict.Count > 0 {
+			r.log("warning", t.Step, describeFailure(check, verdict))
+		}
+	}
+	return tests
+}
+
+func describeFailure(check *plan.Check, verdict compute.Verdict) string {
+	unit := check.Unit
+	if unit == "" {
+		unit = "row"
+	}
+	return fmt.Sprintf("test %s fails for %s %s", check.Name, humanize.Comma(verdict.Count), english.PluralWord(int(verdict.Count), unit, ""))
+}
+
+// keep stores the task's rows or publishes its file, unless one of its tests failed.
+func (r *runner) keep(ctx context.Context, t *task) error {
+	switch {
+	case len(t.problems) > 0:
+		return nil
+	case t.Export != nil:
+		return r.publish(t)
+	case !t.held || !r.worthStoring(t):
+		return nil
+	}
+	err := r.session.Store(ctx, t.Step, *t.result.Rows)
+	if err != nil && !t.Pinned() && ctx.Err() == nil {
+		r.log("warning", t.Step, err.Error()) // it can be derived again
+		return nil
+	}
+	return err
+}
+
+func (r *runner) publish(t *task) error {
+	if err := r.store.Tidy(t.Export.Path); err != nil || !t.computes {
+		return err
+	}
+	id, err := r.store.Publish(t.staged, t.Export.Path)
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", t.Export.Shown, err)
+	}
+	r.store.Facts.Put(publishedKey(t.Step), published{Key: r.session.Key(t.Step), ID: id, Rows: t.result.Rows})
+	return nil
+}

@@ -1,0 +1,156 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"penstock/internal/compute"
+	"penstock/internal/plan"
+	"penstock/internal/store"
+)
+
+// Status says whether a node is up to date. It is worked out when asked for, and never stored.
+type Status struct {
+	Name string `json:"name"`
+	// Status is "valid" or "stale".
+	Status string `json:"status"`
+	Rows   *int64 `json:"rows"`
+	Cause  string `json:"cause,omitempty"`
+	// CausedBy names the node above, if the cause lies there.
+	CausedBy string `json:"caused_by,omitempty"`
+}
+
+// goodState is what a node was made from when it last finished, to name what has changed since.
+type goodState struct {
+	Code   string            `json:"code"`
+	Values map[string]string `json:"values,omitempty"`
+	Inputs map[string]string `json:"inputs,omitempty"`
+}
+
+func stateOf(session *compute.Session, step *plan.Step) goodState {
+	state := goodState{Code: step.Code, Values: map[string]string{}, Inputs: map[string]string{}}
+	for _, binding := range step.Values {
+		state.Values[binding.Label] = binding.Value.String()
+	}
+	for _, input := range step.Inputs {
+		state.Inputs[input.Name] = session.Key(input)
+	}
+	return state
+}
+
+func failureKey(session *compute.Session, step *plan.Step) string {
+	return "failure:" + session.Fingerprint(step)
+}
+
+// Statuses lists the status of each node of the plan, and of each invalid definition.
+func Statuses(ctx context.Context, session *compute.Session, cache *store.Store, p *plan.Plan, environment string) ([]Status, error) {
+	lastGood, err := cache.History.LastGood(ctx, environment)
+	if err != nil {
+		return nil, err
+	}
+	all := assess(session, cache, p.Steps, false)
+	statuses, byStep := []Status{}, map[*plan.Step]Status{}
+	for _, step := range p.Steps {
+		if step.File != nil {
+			continue
+		}
+		var last *goodState
+		if encoded, ok := lastGood[step.Name]; ok {
+			if err := json.Unmarshal([]byte(encoded), &last); err != nil {
+				return nil, err
+			}
+		}
+		status := Status{Name: step.Name, Status: "stale"}
+		if status.Cause = ownCause(session, cache, all[step], last); status.Cause == "" {
+			status.Cause, status.CausedBy = inheritedCause(step, byStep)
+		}
+		if status.Cause == "" {
+			status.Cause = otherCause(session, all[step], last)
+		}
+		if param := p.CheckOnly[step]; param != "" && len(step.Problems) == 0 && step.Gate == nil {
+			status.Cause, status.CausedBy = fmt.Sprintf("it needs --param %s=VALUE", param), ""
+		}
+		if status.Cause == "" {
+			status.Status, status.Rows = "valid", all[step].result.Rows
+		}
+		statuses, byStep[step] = append(statuses, status), status
+	}
+	return statuses, nil
+}
+
+// ownCause finds a cause in the node itself, or in a file that it reads.
+func ownCause(session *compute.Session, cache *store.Store, t *task, last *goodState) string {
+	if len(t.Problems) > 0 {
+		return "it is invalid: " + summarise(t.Problems)
+	}
+	for _, check := range t.Checks {
+		if verdict := t.verdicts[check]; verdict.Fails(check) {
+			return describeFailure(check, verdict)
+		}
+	}
+	var failure string
+	switch {
+	case t.known:
+		return ""
+	case cache.Facts.Get(failureKey(session, t.Step), &failure):
+		return "its last run failed: " + failure
+	case last == nil:
+		return ""
+	}
+	now := stateOf(session, t.Step)
+	for _, label := range slices.Sorted(maps.Keys(now.Values)) {
+		if before, ok := last.Values[label]; ok && before != now.Values[label] {
+			return fmt.Sprintf("%s changed from %s to %s", label, before, now.Values[label])
+		}
+	}
+	if now.Code != last.Code {
+		return "its definition changed"
+	}
+	for _, input := range t.Inputs {
+		if input.File != nil && now.Inputs[input.Name] != last.Inputs[input.Name] {
+			return input.File.Shown + " changed, or the way it is read"
+		}
+	}
+	return ""
+}
+
+const neverRun = "it has never run"
+
+func inheritedCause(step *plan.Step, above map[*plan.Step]Status) (cause, causedBy string) {
+	for _, need := range step.Needs() {
+		switch status := above[need]; {
+		case status.CausedBy != "":
+			return status.Cause, status.CausedBy
+		case status.Cause != "" && status.Cause != neverRun:
+			return need.Name + " is stale: " + status.Cause, need.Name
+		}
+	}
+	return "", ""
+}
+
+func otherCause(session *compute.Session, t *task, last *goodState) string {
+	switch {
+	case t.known && len(t.pending) > 0:
+		return "test " + t.pending[0].Name + " has not run on these rows"
+	case t.known:
+		return ""
+	case last == nil:
+		return neverRun
+	}
+	for _, input := range t.Inputs {
+		if session.Key(input) != last.Inputs[input.Name] {
+			return "its input " + input.Name + " has changed"
+		}
+	}
+	if t.Export == nil {
+		return "its result is no longer in the cache"
+	}
+	if _, err := os.Stat(t.Export.Path); err != nil {
+		return t.Export.Shown + " is missing"
+	}
+	return t.Export.Shown + " is not the file that was written"
+}

@@ -1,0 +1,100 @@
+package run
+
+import (
+	"slices"
+
+	"penstock/internal/compute"
+	"penstock/internal/diag"
+	"penstock/internal/fileid"
+	"penstock/internal/plan"
+	"penstock/internal/store"
+)
+
+// task is a step's part in a run.
+type task struct {
+	*plan.Step
+	// known means that the step has been computed before from the same inputs.
+	known  bool
+	result compute.Result
+	// verdicts grows as the pending checks are run.
+	verdicts map[*plan.Check]compute.Verdict
+	pending  []*plan.Check
+	// readers are the other tasks that need its rows in this run.
+	readers []*task
+	// computes means that its query runs, alone or fused. For an export, it means writing the file.
+	computes bool
+	held     bool
+	staged   string
+	settled  bool
+	// problems are its own failure, and blocker is the first failure above it.
+	problems diag.List
+	blocker  *task
+}
+
+type tasks map[*plan.Step]*task
+
+// published is the fact of what an export last wrote.
+type published struct {
+	Key  string    `json:"key"`
+	ID   fileid.ID `json:"id"`
+	Rows *int64    `json:"rows"`
+}
+
+func publishedKey(step *plan.Step) string { return "export:" + step.Export.Path }
+
+// assess finds what is up to date, from the store's facts alone.
+func assess(session *compute.Session, cache *store.Store, steps []*plan.Step, force bool) tasks {
+	all := tasks{}
+	for _, step := range steps {
+		t := &task{Step: step, verdicts: map[*plan.Check]compute.Verdict{}, problems: step.Problems}
+		all[step] = t
+		if step.Export == nil {
+			t.result, t.known = session.Result(step)
+		} else if last := (published{}); !force && cache.Facts.Get(publishedKey(step), &last) {
+			now, err := fileid.Of(step.Export.Path)
+			t.known, t.result.Rows = err == nil && now == last.ID && last.Key == session.Key(step), last.Rows
+		}
+		for _, check := range step.Checks {
+			verdict, ok := session.Verdict(check)
+			if ok {
+				t.verdicts[check] = verdict
+			}
+			if !ok || verdict.Fails(check) {
+				t.pending = append(t.pending, check)
+			}
+		}
+	}
+	// A result that was stored for someone looking at it vouches for the steps fused into it.
+	for _, step := range slices.Backward(steps) {
+		for _, input := range step.Inputs {
+			if above := all[input]; above != nil && all[step].known && !input.Pinned() {
+				above.known = true
+			}
+		}
+	}
+	return all
+}
+
+// stopped reports whether the task failed or is blocked, and notes the first failure above it.
+func (all tasks) stopped(t *task) bool {
+	for _, need := range t.Needs() {
+		if above := all[need]; t.blocker == nil && above.blocker != nil {
+			t.blocker = above.blocker
+		} else if t.blocker == nil && len(above.problems) > 0 {
+			t.blocker = above
+		}
+	}
+	return t.blocker != nil || len(t.problems) > 0
+}
+
+// reads lists the steps whose rows the task needs in this run.
+func (t *task) reads() []*plan.Step {
+	var steps []*plan.Step
+	if t.computes {
+		steps = slices.Clone(t.Inputs)
+	}
+	for _, check := range t.pending {
+		steps = append(steps, check.Query.Inputs...)
+	}
+	return steps
+}

@@ -1,0 +1,39 @@
+package sqlast
+
+import "strings"
+
+// These lists are fixed here because asking the engine takes as long as a small run. A test
+// compares them with duckdb_functions().
+
+// volatile functions may give another value each time.
+var volatile = set(`random uuid uuidv4 uuidv7 gen_random_uuid now today transaction_timestamp current_date
+	get_current_time get_current_timestamp current_localtime current_localtimestamp ago`)
+
+// clockWords parse as columns, and mean the time unless a column has that name.
+var clockWords = set(`current_date current_time current_timestamp localtime localtimestamp`)
+
+// orderDependent aggregates and window functions pick among ties, or approximate.
+var orderDependent = set(`any_value arbitrary first last list array_agg string_agg listagg group_concat mode lttb
+	arg_max arg_max_null arg_max_nulls_last arg_min arg_min_null arg_min_nulls_last argmax argmin max_by min_by
+	approx_quantile approx_top_k reservoir_quantile json_group_array json_group_object json_group_structure
+	variant_group_array variant_group_object row_number ntile lag lead first_value last_value nth_value fill`)
+
+// commonAggregates mark a query that reduces without GROUP BY. One left out costs only speed.
+var commonAggregates = set(`count count_star count_if sum avg mean min max median quantile quantile_cont quantile_disc
+	stddev stddev_pop stddev_samp var_pop var_samp variance corr approx_count_distinct bool_and bool_or`)
+
+// forbidden functions read or change the engine's state, or bind SQL that has not been checked.
+var forbidden = set(`current_setting getvariable getenv setseed nextval currval setval write_log json_serialize_plan
+	current_query current_query_id current_connection_id current_transaction_id txid_current stats vector_type
+	pg_get_viewdef pg_get_constraintdef get_block_size pg_postmaster_start_time pg_conf_load_time`)
+
+// generators are the table functions that read nothing but their arguments.
+var generators = set(`range generate_series unnest repeat repeat_row json_each json_tree pg_timezone_names test_all_types`)
+
+func set(words string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		members[word] = true
+	}
+	return members
+}

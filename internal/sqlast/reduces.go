@@ -1,0 +1,43 @@
+package sqlast
+
+import (
+	"slices"
+	"strings"
+)
+
+// reduces reports whether the query's own rows come from an aggregate or a limit. One in a
+// condition does not count: WHERE x > (SELECT avg(x) …) may keep millions of rows.
+func reduces(query tree, ctes []tree) bool {
+	if query == nil {
+		return false
+	}
+	ctes = slices.Concat(ctes, query.child("cte_map").children("map"))
+	limited := slices.ContainsFunc(query.children("modifiers"), func(m tree) bool { return m.text("type") == "LIMIT_MODIFIER" })
+	if limited || query["group_expressions"] != nil || aggregates(query["select_list"]) {
+		return true
+	}
+	from := query.child("from_table")
+	for i, cte := range slices.Backward(ctes) {
+		if from.text("type") == "BASE_TABLE" && strings.EqualFold(cte.text("key"), from.text("table_name")) {
+			return reduces(cte.child("value").child("query_node"), ctes[:i])
+		}
+	}
+	return reduces(from.child("subquery").child("node"), ctes)
+}
+
+func aggregates(expression any) bool {
+	switch e := expression.(type) {
+	case []any:
+		return slices.ContainsFunc(e, aggregates)
+	case map[string]any:
+		if e["class"] == "FUNCTION" && commonAggregates[strings.ToLower(tree(e).text("function_name"))] {
+			return true
+		}
+		for key, child := range e {
+			if key != "subquery" && aggregates(child) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,122 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// ResultLifetime is how long a result stays when nothing uses it.
+const ResultLifetime = 24 * time.Hour
+
+// Results are immutable files named by key. A process that uses one keeps a shared lock on it, and
+// only a process that wins the exclusive lock may remove it. A file's modification time is its last use.
+type Results struct {
+	dir  string
+	mu   sync.Mutex
+	held map[string]*os.File
+}
+
+// Hold returns the path of a result, which then stays until the store is closed.
+func (r *Results) Hold(key string) (path string, ok bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	path = filepath.Join(r.dir, key)
+	if r.held[key] != nil {
+		return path, true
+	}
+	file, err := lockLinked(path, unix.LOCK_SH)
+	if err != nil {
+		return "", false
+	}
+	r.held[key] = file
+	// This fails on another user's file, which then merely expires sooner.
+	_ = os.Chtimes(path, time.Time{}, time.Now())
+	return path, true
+}
+
+// Put moves a finished scratch file into the cache, and holds it.
+func (r *Results) Put(key, scratch string) (path string, err error) {
+	file, err := lock(scratch, unix.LOCK_SH)
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(r.dir, key)
+	if err := os.Rename(scratch, path); err != nil {
+		return "", errors.Join(err, file.Close())
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if old := r.held[key]; old != nil {
+		err = old.Close()
+	}
+	r.held[key] = file
+	return path, err
+}
+
+// Drop removes a damaged result.
+func (r *Results) Drop(key string) error { return os.Remove(filepath.Join(r.dir, key)) }
+
+// Trim removes expired results, then the least recently used until the rest fit in budget bytes.
+// Results in use stay, whatever their age or size.
+func (r *Results) Trim(budget uint64) error {
+	entries, err := os.ReadDir(r.dir)
+	if err != nil {
+		return err
+	}
+	var files []fs.FileInfo
+	var total uint64
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files, total = append(files, info), total+uint64(info.Size())
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	for _, info := range files {
+		if total <= budget && time.Since(info.ModTime()) < ResultLifetime {
+			break
+		}
+		path := filepath.Join(r.dir, info.Name())
+		file, err := lockLinked(path, unix.LOCK_EX|unix.LOCK_NB)
+		if errors.Is(err, unix.EWOULDBLOCK) {
+			continue
+		}
+		if total -= uint64(info.Size()); err == nil {
+			err = errors.Join(os.Remove(path), file.Close())
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// lockLinked is lock for a file that may be removed or replaced while we wait.
+func lockLinked(path string, how int) (*os.File, error) {
+	file, err := lock(path, how)
+	if err != nil {
+		return nil, err
+	}
+	locked, err := file.Stat()
+	if current, statErr := os.Stat(path); err != nil || statErr != nil || !os.SameFile(locked, current) {
+		return nil, errors.Join(fs.ErrNotExist, file.Close())
+	}
+	return file, nil
+}
+
+func (r *Results) release() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var errs []error
+	for _, file := range r.held {
+		errs = append(errs, file.Close())
+	}
+	clear(r.held)
+	return errors.Join(errs...)
+}
