@@ -18,6 +18,9 @@ type Options struct {
 	DateFormat string   `json:"date_format,omitempty"` // as in strptime
 	Encoding   string   `json:"encoding,omitempty"`
 	Nulls      []string `json:"nulls,omitempty"`
+	Sheet      string   `json:"sheet,omitempty"`
+	Range      string   `json:"range,omitempty"`   // cells, such as A5:F15
+	Records    string   `json:"records,omitempty"` // the path to the array of records, such as data.items
 	// Types fixes the types of some columns. Names match in any letter case.
 	Types []Column `json:"types,omitempty"`
 }
@@ -40,8 +43,31 @@ type Reading struct {
 	// Before and After surround the file's quoted path to make a SELECT of its rows.
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// The rows are SELECT Projection FROM Function([paths]Arguments). Files that agree in all
+	// three are read by one call.
+	Projection string `json:"projection"`
+	Function   string `json:"function"`
+	Arguments  string `json:"arguments"` // each with a comma before it
+	// Facts tell a person how the file is laid out, and Reasons what decided each column's type.
+	Facts   []Fact   `json:"facts,omitempty"`
+	Reasons []Reason `json:"reasons,omitempty"`
+	// Pinned are options under which the file reads just the same, with nothing left to guess.
+	Pinned Options `json:"pinned"`
 	// Copied means that the SELECT reads the copy at Input.CopyPath.
 	Copied bool `json:"copied,omitempty"`
+}
+
+// Fact is one decision about a file, such as its separator.
+type Fact struct {
+	Label string `json:"label"`
+	Value string `json:"value"`
+}
+
+// Reason is the value that gave a column its type. Line is 0 if no value did.
+type Reason struct {
+	Value string `json:"value,omitempty"`
+	Line  int64  `json:"line,omitempty"`
+	Why   string `json:"why"`
 }
 
 // Note tells the user of a choice that the reader made. A warning is a choice that may be wrong.
@@ -53,6 +79,7 @@ type Note struct {
 
 // Error is a fault in a file, or in the options given for it.
 type Error struct {
+	Input   int   // which of the inputs is at fault
 	Line    int64 // 0 when no one line is at fault
 	Message string
 	Hint    string
