@@ -17,6 +17,7 @@ var families = []string{
 	`[1-9][0-9]{0,2}([.,][0-9]{3})?|[0-9.,:/-]{1,4}|NA`,
 	`[02]02[034]-(0[0-9]|1[0-3])-[0-3][0189]`,
 	`2024-0[12]-(28|29)([ T][0-2][03]:[056]0:[056]0(\.[0-9]{3}|\.[0-9]{7})?(Z|\+01:00|\+99:00)?)?`,
+	`[0-9]{1,2}[./,][0-9]{2}|[1-9][0-9]{1,6}\.[0-9]{2}`,
 	`[012]1/[01]2/2024`,
 }
 
@@ -44,11 +45,12 @@ func TestShortcutsAndMergingChangeNothing(t *testing.T) {
 			whole := rules.Evidence(declared)
 			parts := []*Evidence{rules.Evidence(declared), rules.Evidence(declared)}
 			for line, text := range rapid.SliceOfN(value, 1, 8).Draw(t, "values") {
-				data := slices.Grow([]byte(text), 32)
-				whole.Add(data, int64(line))
+				const before = "1.0,é,-5,"
+				data := slices.Grow([]byte(before+text), 32)
+				whole.Add([]byte(text), int64(line))
 				part := parts[rapid.IntRange(0, 1).Draw(t, "part")]
-				if part.AddPlain(data, []Span{{End: uint32(len(data))}}, 1) == 0 {
-					part.Add(data, int64(line))
+				if part.AddPlain(data, []Span{{Start: uint32(len(before)), End: uint32(len(data))}}, 1) == 0 {
+					part.Add([]byte(text), int64(line))
 				}
 			}
 			parts[0].Merge(parts[1])

@@ -53,7 +53,7 @@ type moment struct {
 
 // parseMoment reads the usual spellings. It tries the likely date format first.
 func parseMoment(text []byte, likely string) (moment, bool) {
-	if len(text) > 64 || len(text) < len("1:00") || bytes.IndexAny(text, "0123456789") < 0 {
+	if len(text) > 64 || len(text) < len("1:00") || !bytes.ContainsAny(text, "0123456789") {
 		return moment{}, false
 	}
 	if len(text) > 2 && (text[1] == ':' || text[2] == ':') {

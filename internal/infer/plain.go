@@ -8,6 +8,10 @@ import (
 const (
 	eachByte = 0x0101010101010101
 	wordSize = 8
+
+	// Added to a byte's difference from a pattern, these set its high bit if that is over 9, or over 0.
+	digitLimit = 0x80 - 10
+	exactLimit = 0x80 - 1
 )
 
 // Span is where a value lies in a buffer.
@@ -23,10 +27,9 @@ func (e *Evidence) AddPlain(data []byte, spans []Span, stride int) int {
 	data = data[:cap(data)]
 	switch {
 	case !e.shortcuts:
-	case e.numbers.plainFractions:
-		kind, taken = Number, e.numbers.addPlainNumbers(data, spans, stride)
 	case e.numbers.plainIntegers:
-		kind, taken = Number, e.numbers.addPlainIntegers(data, spans, stride)
+		kind, taken = Number, e.numbers.countRegular(data, spans, stride)
+		taken += e.numbers.addPlainNumbers(data, spans[min(taken*stride, len(spans)):], stride)
 	case e.moments.plainDays || e.moments.plainTimestamp != "":
 		kind, taken = Date, e.moments.countPlainDates(data, spans, stride)
 	}
@@ -34,23 +37,37 @@ func (e *Evidence) AddPlain(data []byte, spans []Span, stride int) int {
 	return taken
 }
 
-// addPlainIntegers hurries over values of one word with no sign.
-func (e *numberEvidence) addPlainIntegers(data []byte, spans []Span, stride int) (taken int) {
-	longest := uint32(e.integerDigits)
-	for i := 0; i < len(spans); i += stride {
-		start, size := int(spans[i].Start), spans[i].End-spans[i].Start
-		if size-1 >= wordSize || start+wordSize > len(data) {
-			return taken + e.addPlainNumbers(data, spans[i:], stride)
+// countRegular hurries over unsigned numbers that fit a word and have the column's scale.
+func (e *numberEvidence) countRegular(data []byte, spans []Span, stride int) (taken int) {
+	pattern, limits := uint64('0'*eachByte), uint64(digitLimit*eachByte)
+	shortest, longest := 1, e.integerDigits
+	if r := &e.readings[point]; e.plainFractions {
+		if r.scale < 1 || r.scale > wordSize-2 {
+			return 0
 		}
-		word := binary.LittleEndian.Uint64(data[start : start+wordSize])
-		if size > longest || nonDigits(word)<<((64-8*size)&63) != 0 || byte(word) == '0' && size > 1 {
-			return taken + e.addPlainNumbers(data, spans[i:], stride)
+		shift := 8 * (wordSize - 1 - r.scale)
+		pattern, limits = pattern^('0'^'.')<<shift, limits^(digitLimit^exactLimit)<<shift
+		shortest, longest = r.scale+2, r.scale+1+r.wholeDigits
+	}
+	longest = min(longest, wordSize)
+	for i := 0; i < len(spans); i += stride {
+		end := int(spans[i].End)
+		size := end - int(spans[i].Start)
+		if size < shortest || size > longest || end < wordSize {
+			break
+		}
+		// The word ends where the value does, and the shift drops what precedes the value.
+		shift := (64 - 8*size) & 63
+		offsets := (binary.LittleEndian.Uint64(data[end-wordSize:end]) ^ pattern) >> shift
+		if exceeds(offsets, limits>>shift) != 0 || size > shortest && byte(offsets) == 0 {
+			break
 		}
 		taken++
 	}
 	return taken
 }
 
+// addPlainNumbers takes any sign and scale, in up to two words.
 func (e *numberEvidence) addPlainNumbers(data []byte, spans []Span, stride int) (taken int) {
 	reading := &e.readings[point]
 	for i := 0; i < len(spans); i += stride {
@@ -65,9 +82,9 @@ func (e *numberEvidence) addPlainNumbers(data []byte, spans []Span, stride int) 
 		if uint(size-1) >= doubleDigits {
 			break
 		}
-		others := gather(nonDigits(binary.LittleEndian.Uint64(text[:])))
+		others := nonDigits(text[:])
 		if size > wordSize {
-			others |= gather(nonDigits(binary.LittleEndian.Uint64(text[wordSize:]))) << wordSize
+			others |= nonDigits(text[wordSize:]) << wordSize
 		}
 		past := uint(1) << (size & 15)
 		others &= past - 1
@@ -91,7 +108,7 @@ func (e *momentEvidence) countPlainDates(data []byte, spans []Span, stride int) 
 	const (
 		dateSize = len("2006-01-02")
 		zeros    = 0x2d30302d30303030 // "0000-00-"
-		limits   = 0x7f767e7f76767676 // what each byte may rise by before its high bit is set
+		limits   = 0x7f767e7f76767676 // the same, as limits
 	)
 	for i := 0; i < len(spans); i += stride {
 		text := data[spans[i].Start:spans[i].End]
@@ -102,7 +119,7 @@ func (e *momentEvidence) countPlainDates(data []byte, spans []Span, stride int) 
 		}
 		word := binary.LittleEndian.Uint64(text) ^ zeros
 		month := uint(byte(word>>40))*10 + uint(byte(word>>48))
-		if (word+limits|word)&(0x80*eachByte) != 0 || byte(word) == 0 || !isDigit(text[9]) {
+		if exceeds(word, limits) != 0 || byte(word) == 0 || !isDigit(text[9]) {
 			break
 		}
 		// The 29th of February is left to Add.
@@ -131,14 +148,14 @@ func twoDigits(tens, ones byte) uint {
 	return uint(tens-'0')*10 + uint(ones-'0')
 }
 
-// nonDigits sets the high bit of each byte that is not a digit, and perhaps of those after one that
-// is not ASCII.
-func nonDigits(word uint64) uint64 {
-	offset := word ^ '0'*eachByte
-	return (offset + (0x80-10)*eachByte | offset) & (0x80 * eachByte)
+// exceeds sets the high bit of each byte that is past its limit. It may also set that of a byte after
+// one that is not ASCII, which is itself past any limit.
+func exceeds(offsets, limits uint64) uint64 {
+	return (offsets + limits | offsets) & (0x80 * eachByte)
 }
 
-// gather packs the high bits of a word's bytes into one byte.
-func gather(highBits uint64) uint {
-	return uint(highBits * 0x0002040810204081 >> 56)
+// nonDigits gives a bit for each of the first eight bytes that is not a digit.
+func nonDigits(text []byte) uint {
+	const gatherHighBits = 0x0002040810204081
+	return uint(exceeds(binary.LittleEndian.Uint64(text)^'0'*eachByte, digitLimit*eachByte) * gatherHighBits >> 56)
 }

@@ -26,7 +26,9 @@ func (e *momentEvidence) settle(c *Column, kind Kind, table customs, declared *d
 		return nil
 	}
 	formats := e.formats(first)
-	e.parseWith(c, formats)
+	if e.parseWith(c, formats); kind == Time {
+		c.call("strftime", "'%H:%M:%S.%n'") // a timestamp has no cast to TIME_NS
+	}
 	c.note(e.respelled, "read values such as %q by the format %s", e.respelled.text, strings.Join(formats, " or "))
 	if strings.Contains(formats[0], "%y") {
 		c.warn(e.respelled, "read years of two digits as 1969 to 2068, and as the last part of the date; set `date_format` to settle it")

@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"strings"
 )
 
 // writeCopy writes the rows alone to CopyPath, as RFC 4180 has them, and says how to parse that.
-func (r *reader) writeCopy(ctx context.Context, l *layout, original parsing) (parsing, error) {
+func (r *reader) writeCopy(ctx context.Context, l *layout, found *findings) (parsing, error) {
 	chunks, err := r.openRows(l)
 	if err != nil {
 		return parsing{}, err
@@ -27,34 +26,27 @@ func (r *reader) writeCopy(ctx context.Context, l *layout, original parsing) (pa
 	}
 	return parsing{
 		delimiter: ',', quote: '"', newline: `\n`, compression: uncompressed, skip: 1,
-		longestRow: longestRow, quotedBreaks: original.quotedBreaks, quotedNulls: original.quotedNulls,
+		longestRow: longestRow, serial: found.quotedBreaks || found.strayBreaks, quotedNulls: l.quotedNulls(found),
 	}, nil
 }
 
 func copyRows(ctx context.Context, file *os.File, chunks *chunker, f *rowFilter) (longestRow int, err error) {
 	// A first line to skip keeps DuckDB from taking the start of a value for a byte order mark.
 	out := append(bytes.Repeat([]byte("_,"), len(f.layout.names)-1), "_\n"...)
-	var c chunk
-	for {
-		if c, err = chunks.next(ctx, c.data); errors.Is(err, io.EOF) {
-			return longestRow, file.Sync()
-		}
-		if err == nil {
-			err = f.load(c)
-		}
-		if err != nil {
-			return 0, err
-		}
+	err = f.each(ctx, chunks, func() error {
 		for _, r := range f.rows {
 			start := len(out)
 			out = f.appendRow(out, r)
 			longestRow = max(longestRow, len(out)-start)
 		}
-		if _, err := file.Write(out); err != nil {
-			return 0, err
-		}
+		_, err := file.Write(out)
 		out = out[:0]
+		return err
+	})
+	if err != nil {
+		return 0, err
 	}
+	return longestRow, file.Sync()
 }
 
 func (f *rowFilter) appendRow(out []byte, r row) []byte {

@@ -92,7 +92,7 @@ func (r *reader) readAs(ctx context.Context, start head, style quoting) (tabular
 	}
 	file := l.parsing(start.form, found)
 	if reading.Copied = found.rows > 0 && (start.form.transcoded || l.needsCopy || found.needsCopy(l)); reading.Copied {
-		if file, err = r.writeCopy(ctx, l, file); err != nil {
+		if file, err = r.writeCopy(ctx, l, found); err != nil {
 			return tabular.Reading{}, err
 		}
 	}

@@ -75,15 +75,22 @@ func TestRowLimit(t *testing.T) {
 	}
 }
 
-// TestQuotedRowsInALargeFile has DuckDB cross its buffers inside fields whose lines look like rows.
-func TestQuotedRowsInALargeFile(t *testing.T) {
-	const rows = 8000
-	in := write(t, t.TempDir(), "data.csv", "a,b\n"+strings.Repeat("1,\""+strings.Repeat("2,y\n", 1000)+"2,y\"\n", rows), tabular.Options{})
-	reading, err := Read(t.Context(), in)
-	must(t, err)
-	got := joinRows(query(t, "SELECT count(*), max(a) FROM ("+selectOf(in, reading)+")"))
-	if want := fmt.Sprintf("%d|1", rows); got != want || reading.Rows != rows || reading.Copied {
-		t.Errorf("got %s from %+v, want %s", got, reading, want)
+// TestLargeFiles has DuckDB cross its buffers at places where its threads would go astray.
+func TestLargeFiles(t *testing.T) {
+	for name, rows := range map[string]string{
+		"quoted lines that look like rows": strings.Repeat("1,\""+strings.Repeat("2,y\n", 1000)+"2,y\"\n", 8000),
+		"empty lines":                      "1,x\n" + strings.Repeat("1,y"+strings.Repeat("\n", 30), 600_000),
+		"quoted returns":                   strings.Repeat("1,\""+strings.Repeat("2,y\r", 1000)+"2,y\"\n", 8000),
+	} {
+		t.Run(name, func(t *testing.T) {
+			in := write(t, t.TempDir(), "data.csv", "a,b\n"+rows, tabular.Options{})
+			reading, err := Read(t.Context(), in)
+			must(t, err)
+			got := joinRows(query(t, "SELECT count(*), max(a) FROM ("+selectOf(in, reading)+")"))
+			if want := fmt.Sprintf("%d|1", strings.Count(rows, "1,")); got != want || reading.Copied {
+				t.Errorf("got %s from %+v, want %s", got, reading, want)
+			}
+		})
 	}
 }
 

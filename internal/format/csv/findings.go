@@ -8,13 +8,13 @@ import (
 // findings are what a pass has learnt from some or all of the rows.
 type findings struct {
 	oddities
-	rows         int64
-	evidence     []*infer.Evidence
-	irregular    [irregularities]tally
-	undecodable  tally
-	strayReturns bool
-	quotedEmpty  []bool // by column
-	bareEmpty    bool
+	rows        int64
+	evidence    []*infer.Evidence
+	irregular   [irregularities]tally
+	undecodable tally
+	strayBreaks bool
+	quotedEmpty []bool // by column
+	bareEmpty   bool
 }
 
 func (f *findings) merge(other *findings) {
@@ -31,7 +31,7 @@ func (f *findings) merge(other *findings) {
 	}
 	f.rows += other.rows
 	f.undecodable.merge(other.undecodable)
-	f.strayReturns = f.strayReturns || other.strayReturns
+	f.strayBreaks = f.strayBreaks || other.strayBreaks
 	f.bareEmpty = f.bareEmpty || other.bareEmpty
 	f.lf, f.crlf = f.lf || other.lf, f.crlf || other.crlf
 	f.looseQuotes = f.looseQuotes || other.looseQuotes
@@ -48,7 +48,13 @@ func (f *findings) needsCopy(l *layout) bool {
 			return true
 		}
 	}
-	return f.lf && f.crlf || f.looseQuotes || f.strayReturns
+	return f.lf && f.crlf || f.looseQuotes || f.strayBreaks
+}
+
+// hasGaps reports empty lines, other than line feeds after the last row.
+func (f *findings) hasGaps(l *layout) bool {
+	empty := f.irregular[emptyLine]
+	return empty.count > 0 && (f.crlf || empty.line < l.line+f.rows)
 }
 
 func (f *findings) notes(l *layout) []tabular.Note {

@@ -1,10 +1,13 @@
 package csv
 
 import (
+	"regexp"
 	"slices"
 
 	"penstock/internal/infer"
 )
+
+var codeLike = regexp.MustCompile(`^\S*(\d{3}|@|://)\S*$`)
 
 // votes count the typed columns by whether the first row's cell is like the values below it.
 type votes struct {
@@ -67,22 +70,31 @@ func (t *table) guessHeader() (header bool, doubt string) {
 		return true, asNames
 	case v.alike > 0 || len(t.rows) == 1 && !t.allText(top):
 		return false, asData
-	case t.topRecurs() || !t.allText(top):
+	case t.topResemblesRows() || t.topStandsApart() || !t.allText(top):
 		return true, asNames
 	default:
 		return true, ""
 	}
 }
 
-// topRecurs reports that a cell of the first row is also a value of its column.
-func (t *table) topRecurs() bool {
+// topResemblesRows reports that a cell of the first row recurs in its column, or has the form of a
+// code or an address, like the cell below it.
+func (t *table) topResemblesRows() bool {
 	top := t.rows[0].cells
-	for _, r := range t.rows[1:] {
+	for n, r := range t.rows[1:] {
+		if slices.Equal(r.cells, top) {
+			continue
+		}
 		for i, cell := range r.cells[:min(len(r.cells), len(top))] {
-			if cell == top[i] && !isBlank(cell) && !slices.Equal(r.cells, top) {
+			if cell == top[i] && !isBlank(cell) || n == 0 && codeLike.MatchString(top[i]) && codeLike.MatchString(cell) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// topStandsApart reports a single cell over a blank row, which may as well be a title.
+func (t *table) topStandsApart() bool {
+	return len(t.rows) > 2 && len(t.rows[0].cells) == 1 && t.rows[1].start > t.rows[0].end
 }

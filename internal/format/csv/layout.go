@@ -113,7 +113,7 @@ func (l *layout) nameColumns(t *table, options tabular.Options) {
 	if options.Header == nil && options.HeaderRow == 0 {
 		var doubt string
 		if hasHeader, doubt = t.guessHeader(); doubt != "" {
-			l.warn(top.line, "%s; set `header` to settle it", doubt)
+			l.warn(top.line, "%s; set `header` or `header_row` to settle it", doubt)
 		}
 	}
 	cells := make([]string, len(top.cells))

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -77,6 +78,8 @@ func TestHeaders(t *testing.T) {
 		{name: "years", text: "land,2023,2024\nx,1,2\n", columns: "land VARCHAR, 2023 BIGINT, 2024 BIGINT", rows: "x|1|2", notes: notes("warning 1: …`header`…")},
 		{name: "all text", text: "a,b\nx,y\n", columns: "a VARCHAR, b VARCHAR", rows: "x|y"},
 		{name: "all text, and like the rows", text: "Al,red\nBo,red\n", columns: "Al VARCHAR, red VARCHAR", rows: "Bo|red", notes: notes("warning 1: …`header`…")},
+		{name: "all text, and addresses", text: "al@example.org,Al\nbo@example.org,Bo\n", columns: "…", rows: "…", notes: notes("warning 1: …`header`…")},
+		{name: "years below a preface", text: "Source,us,\n\nland,code,2023,2024\nx,y,1,2\nz,w,3,4\n", columns: "land VARCHAR, …", rows: "x|y|1|2 / …", notes: notes("warning 1: skipped 2 lines…", "warning 3: …`header`…")},
 		{name: "index column", text: ",a\n0,x\n1,y\n", columns: "column1 BIGINT, a VARCHAR", rows: "0|x / 1|y", notes: notes("note 1: column 1 has no name…")},
 		{name: "duplicates", text: "a,A,a_2\n1,2,3\n", columns: "a BIGINT, A_3 BIGINT, a_2 BIGINT", rows: "1|2|3", notes: notes("note 1: column 2 repeats…")},
 		{name: "awkward names", text: "rowid,c1,\"x\"\"\ny\"\n7,8,9\n", columns: "rowid BIGINT, c1 BIGINT, x\"\ny BIGINT", rows: "7|8|9"},
@@ -85,6 +88,14 @@ func TestHeaders(t *testing.T) {
 		{name: "empty file", columns: "column1 VARCHAR", notes: notes("warning 0: the file is empty")},
 		{name: "blank file", text: "\ufeff\r\n\r\n", options: declare("a", "DATE"), columns: "a DATE", notes: notes("warning 0: the file is empty")},
 	})
+}
+
+func numberedHeader(width int) string {
+	names := make([]string, width)
+	for i := range names {
+		names[i] = "n" + strconv.Itoa(i)
+	}
+	return strings.Join(names, ",") + "\n"
 }
 
 func TestRows(t *testing.T) {
@@ -105,6 +116,11 @@ func TestRows(t *testing.T) {
 		{name: "short row", text: "a,b,c\n1,2,3\n4,5\n6,7,8\n", columns: "…", rows: "1|2|3 / 4|5|∅ / 6|7|8", notes: notes("warning 3: filled up 1 row…"), copied: true},
 		{name: "some rows end in a delimiter", text: "a,b\n1,2\n3,4,\n5,6\n", columns: "…", rows: "1|2 / 3|4 / 5|6", notes: notes("warning 3: …shifted…"), copied: true},
 		{name: "totals", text: "a,b\nx,1\ny,2\nTotal,3\n", columns: "a VARCHAR, b BIGINT", rows: "x|1 / y|2 / Total|3", notes: notes("warning 4: …line 4…total…")},
+		{name: "many short rows in a wide table", text: numberedHeader(400) + strings.Repeat("1,2\n", 3000), options: tabular.Options{HeaderRow: 1}, columns: "…", rows: "…", notes: notes("warning 2: filled up 3000 rows…"), copied: true},
+		{name: "undecodable", text: utf16("a,b\n1,x\n2,\ufffd\n3,y", unicode.BigEndian, unicode.UseBOM), columns: "…", rows: "…", notes: notes("warning 3: …`encoding`"), copied: true},
+		{name: "totals with no label", text: "a,b\nx,1.1\ny,2.2\n,3.3\n", columns: "…", rows: "… / ∅|3.3", notes: notes("warning 4: …total…")},
+		{name: "last row with no first cell", text: "a,b\nx,1\ny,2\n,9\n", columns: "…", rows: "… / ∅|9"},
+		{name: "names with commas", text: "name\nRoe, Al\nDoe, Jo\nPoe, Ed\n", columns: "name VARCHAR", rows: "Roe, Al / …", notes: notes("warning 2: …one column…")},
 		{name: "long row", text: "a,b\n1," + strings.Repeat("x", 3<<20) + "\n2,y\n", columns: "a BIGINT, b VARCHAR", rows: "1|x… / 2|y"},
 	})
 }

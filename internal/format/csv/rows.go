@@ -2,9 +2,10 @@ package csv
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
-	"regexp"
-	"unicode"
+	"io"
 
 	"penstock/internal/infer"
 	"penstock/internal/tabular"
@@ -24,8 +25,6 @@ const (
 	totalsRow
 	irregularities
 )
-
-var totalsLabel = regexp.MustCompile(`(?i)^\W*((grand|sub|overall) ?-?)?(totals?|totale|totaal|total général|sum|summe|gesamt(summe)?|insgesamt|suma|итого|合計|合计|总计)($|[\s:(*])`)
 
 // tally counts rows and keeps the line of the first.
 type tally struct{ count, line int64 }
@@ -53,15 +52,40 @@ func (f *rowFilter) count(kind irregularity, r row) {
 	f.irregular[kind].merge(tally{count: 1, line: r.line})
 }
 
-// load replaces f.rows with those of a chunk, and f.fields with a full row of fields for each.
-func (f *rowFilter) load(c chunk) error {
-	f.reset(c.data, c.line)
-	f.rows = f.rows[:0]
+// each calls use for every batch of rows in the chunks that it gets.
+func (f *rowFilter) each(ctx context.Context, chunks *chunker, use func() error) error {
+	for {
+		c, err := chunks.next(ctx, f.data)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		textErr := checkText(c.data, c.line, f.newline)
+		for f.reset(c.data, c.line); f.at < len(f.data); {
+			if err := firstFault(ctx.Err(), textErr, f.load(c.last)); err != nil {
+				return err
+			}
+			if err := use(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// load replaces f.rows with the next batch, and f.fields with a full row of fields for each.
+func (f *rowFilter) load(lastChunk bool) error {
+	// Filling up short rows could otherwise take far more memory than the chunk does.
+	const batchFields = 1 << 20
+	f.rows, f.fields = f.rows[:0], f.fields[:0]
 	width := len(f.layout.names)
-	for f.at < len(f.data) {
+	for f.at < len(f.data) && len(f.fields) < batchFields {
 		r, err := f.next()
 		if err != nil {
 			return err
+		}
+		if f.longestRow > maxRowSize {
+			return rowTooLong(r.line)
 		}
 		if kind, skip := f.skippable(r); skip {
 			f.count(kind, r)
@@ -84,7 +108,7 @@ func (f *rowFilter) load(c chunk) error {
 		}
 		f.rows = append(f.rows, r)
 	}
-	if c.last {
+	if lastChunk && f.at == len(f.data) {
 		f.cutFooter()
 		f.findTotals()
 	}
@@ -134,54 +158,4 @@ func (f *rowFilter) repeatsHeader(r row) bool {
 		}
 	}
 	return true
-}
-
-// cutFooter drops the notes below a table: last rows of one cell of words, which have no delimiter
-// or follow a blank row.
-func (f *rowFilter) cutFooter() {
-	if len(f.layout.names) == 1 {
-		return
-	}
-	end, bare := len(f.rows), true
-	for i := end - 1; i > 0; i-- {
-		r := f.rows[i]
-		if !f.blankFrom(r, 1) || !isWords(f.field(r, 0)) {
-			break
-		}
-		bare = bare && r.width == 1
-		if bare || r.line > f.lastLine(f.rows[i-1])+1 {
-			end = i
-		}
-	}
-	for _, r := range f.rows[end:] {
-		f.count(footerRow, r)
-	}
-	f.rows, f.fields = f.rows[:end], f.fields[:end*len(f.layout.names)]
-}
-
-func isWords(text []byte) bool {
-	return bytes.ContainsFunc(text, unicode.IsLetter) || !bytes.ContainsFunc(text, unicode.IsDigit)
-}
-
-func (f *rowFilter) lastLine(r row) int64 {
-	text := f.data[f.fields[r.first].Start:f.fields[r.first+r.width-1].End]
-	return r.line + int64(bytes.Count(text, []byte{f.newline}))
-}
-
-// findTotals looks for a last row whose first words label it as a sum of the others.
-func (f *rowFilter) findTotals() {
-	if len(f.rows) < 2 {
-		return
-	}
-	labelled := func(r row) bool {
-		for column := range r.width {
-			if text := infer.Trim(f.inside(f.field(r, column))); len(text) > 0 {
-				return totalsLabel.Match(text[:min(len(text), 40)])
-			}
-		}
-		return false
-	}
-	if last := f.rows[len(f.rows)-1]; labelled(last) && !labelled(f.rows[len(f.rows)-2]) {
-		f.count(totalsRow, last)
-	}
 }

@@ -16,20 +16,25 @@ type parsing struct {
 	delimiter, quote     byte
 	newline, compression string
 	skip, longestRow     int
-	quotedBreaks         bool
+	serial               bool
 	quotedNulls          bool // "" is NULL rather than empty text
 }
 
 func (l *layout) parsing(stored form, found *findings) parsing {
 	p := parsing{
 		delimiter: l.delimiter, quote: l.quote, newline: `\n`, compression: stored.compression,
-		skip: l.skippedRows, longestRow: found.longestRow, quotedBreaks: found.quotedBreaks,
-		quotedNulls: l.quotesAll && !found.bareEmpty,
+		skip: l.skippedRows, longestRow: found.longestRow, serial: found.quotedBreaks || found.hasGaps(l),
+		quotedNulls: l.quotedNulls(found),
 	}
 	if found.crlf {
 		p.newline = `\r\n`
 	}
 	return p
+}
+
+// quotedNulls reports a file that quotes everything, so that "" is its only way to write NULL.
+func (l *layout) quotedNulls(found *findings) bool {
+	return l.quotesAll && !found.bareEmpty
 }
 
 // selectRows writes the SQL before and after the file's path.
@@ -69,11 +74,13 @@ func (p parsing) options() string {
 	options := fmt.Sprintf("delim = %s, quote = %s, escape = %[2]s, comment = '', new_line = '%s', skip = %d, "+
 		"header = false, allow_quoted_nulls = %t, compression = '%s', hive_partitioning = false, sample_size = 1",
 		quote.Text(string(p.delimiter)), quoteMark, p.newline, p.skip, p.quotedNulls, p.compression)
-	if size := p.longestRow + 1<<10; size > duckLineSize {
+	size := p.longestRow + 1<<10
+	if size > duckLineSize {
 		options += fmt.Sprintf(", max_line_size = %d, buffer_size = %d", size, 2*size)
 	}
-	if p.quotedBreaks {
-		// A thread that starts inside a quoted field can take its lines for rows.
+	// The threads of read_csv lose their place if they start in a quoted field, at an empty line or
+	// in a buffer that is not many rows long.
+	if p.serial || size > duckLineSize {
 		options += ", parallel = false"
 	}
 	return options

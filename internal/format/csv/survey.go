@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"runtime"
 	"sync"
 	"unicode/utf8"
@@ -80,29 +79,17 @@ func newSurveyor(l *layout, rules *infer.Rules, declared []string) *surveyor {
 }
 
 func (s *surveyor) run(ctx context.Context, chunks *chunker) error {
-	var c chunk
-	for {
-		var err error
-		if c, err = chunks.next(ctx, c.data); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if err := firstFault(checkText(c.data, c.line, s.newline), s.load(c)); err != nil {
-			return err
-		}
-		if s.longestRow > maxRowSize {
-			return rowTooLong(c.line)
-		}
+	return s.each(ctx, chunks, func() error {
 		s.found.rows += int64(len(s.rows))
-		s.findStrayReturns()
+		s.findStrayBreaks()
 		if chunks.transcoded {
-			s.findUndecodable(c)
+			s.findUndecodable()
 		}
 		for column := range s.found.evidence {
 			s.classify(column)
 		}
-	}
+		return nil
+	})
 }
 
 // classify goes down one column at a time, which keeps its branches predictable.
@@ -138,24 +125,27 @@ func (s *surveyor) addQuoted(evidence *infer.Evidence, field int) bool {
 	return evidence.AddPlain(s.data, []infer.Span{{Start: quoted.Start + 1, End: quoted.End - 1}}, 1) == 1
 }
 
-// findStrayReturns looks for a '\r' in an unquoted field, where DuckDB would end the row.
-func (s *surveyor) findStrayReturns() {
-	if s.found.strayReturns || bytes.IndexByte(s.data, '\r') < 0 {
+// findStrayBreaks looks for the other line end inside fields. Outside quotes DuckDB would end the row there.
+func (s *surveyor) findStrayBreaks() {
+	other := '\r' + '\n' - s.newline
+	if s.found.strayBreaks || bytes.IndexByte(s.data, other) < 0 {
 		return
 	}
 	if s.crlf && !s.lf && !s.quotedBreaks && bytes.Count(s.data, []byte("\r")) == bytes.Count(s.data, []byte("\n")) {
 		return
 	}
 	for _, f := range s.fields {
-		if field := s.data[f.Start:f.End]; !s.isQuoted(field) && bytes.IndexByte(field, '\r') >= 0 {
-			s.found.strayReturns = true
+		if field := s.data[f.Start:f.End]; bytes.IndexByte(field, other) >= 0 {
+			s.quotedBreaks = s.quotedBreaks || s.isQuoted(field)
+			s.found.strayBreaks = s.found.strayBreaks || !s.isQuoted(field)
 		}
 	}
 }
 
 // findUndecodable looks for the character that a decoder puts in place of bytes it does not know.
-func (s *surveyor) findUndecodable(c chunk) {
-	if i := bytes.IndexRune(c.data, utf8.RuneError); i >= 0 {
-		s.found.undecodable.merge(tally{count: 1, line: c.line + int64(bytes.Count(c.data[:i], []byte{s.newline}))})
+func (s *surveyor) findUndecodable() {
+	if i := bytes.IndexRune(s.data[:s.at], utf8.RuneError); i >= 0 {
+		line := s.line - int64(bytes.Count(s.data[i:s.at-1], []byte{s.newline})) - 1
+		s.found.undecodable.merge(tally{count: 1, line: line})
 	}
 }
