@@ -58,7 +58,9 @@ func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement di
 	var available []string
 	for _, input := range step.Inputs {
 		for _, column := range s.states[input].columns {
-			available = append(available, column.Name)
+			if !slices.Contains(available, column.Name) {
+				available = append(available, column.Name)
+			}
 		}
 	}
 	// If an input has it, the query lost it or looks in the wrong table, and DuckDB says which.

@@ -11,6 +11,9 @@ func Nearest(name string, candidates []string) string {
 	best, limit := "", max(2, len(name)/3)+1
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if len(name) >= 4 && strings.HasPrefix(strings.ToLower(candidate), strings.ToLower(name)) {
+			distance = min(distance, 2) // an abbreviation
+		}
 		if distance < limit && distance < max(len(name), len(candidate)) {
 			best, limit = candidate, distance
 		}

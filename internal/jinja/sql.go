@@ -84,7 +84,11 @@ func (s *sqlSink) value(at tag, v value.Value) *diag.Diagnostic {
 	}
 	label := strings.Trim(at.Value, "{}- \n\t")
 	name := "v_" + digest.Of(v)[:20]
-	sql := "(CAST($" + name + " AS " + v.SQLType() + "))"
+	sql := "$" + name
+	if v.List && v.Type != value.String {
+		sql = "CAST(" + sql + " AS VARCHAR[])" // the driver converts a single text, but not a list's items
+	}
+	sql = "(CAST(" + sql + " AS " + v.SQLType() + "))"
 
 	// DuckDB refuses a parameter in a few places where people expect one to work.
 	pending := s.pending.Text()

@@ -67,7 +67,7 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 			c.fail(step, written.Errorf(diag.Name, "a CTE named %s hides this table", input.Table).Hintf("rename the CTE"))
 		}
 		step.Inputs = append(step.Inputs, input)
-		if replacement := replacementFor(table, input); replacement != "" {
+		if replacement := replacementFor(table, input, query.SQL.Value[table.End:]); replacement != "" {
 			spliced.Add(query.SQL.Slice(from, table.Start))
 			spliced.Add(written.Becomes(replacement))
 			from = table.End
@@ -85,19 +85,22 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 }
 
 // replacementFor is empty when the name is right as written.
-func replacementFor(table sqlast.Table, input *Step) string {
-	alias := table.Path[len(table.Path)-1]
-	if !table.Call && strings.EqualFold(quote.Name(alias), input.Table) {
+func replacementFor(table sqlast.Table, input *Step, after string) string {
+	written := table.Path[len(table.Path)-1]
+	alias := written
+	if input.File != nil && path.Clean(written) == input.File.Shown {
+		alias, _ = source.Name(written) // as in DuckDB, 'data/orders.csv' may be called orders
+	}
+	replacement := input.Table
+	if table.NeedsAlias && !strings.EqualFold(quote.Name(alias), input.Table) {
+		replacement += " AS " + quote.Name(alias)
+	} else if !table.Call && strings.EqualFold(quote.Name(written), input.Table) {
 		return ""
 	}
-	if !table.NeedsAlias {
-		return " " + input.Table + " "
+	if strings.HasPrefix(after, `"`) {
+		replacement += " " // two quotes in a row would be one escaped quote
 	}
-	// DuckDB lets 'data/orders.csv' be called orders.
-	if input.File != nil && path.Clean(alias) == input.File.Shown {
-		alias, _ = source.Name(alias)
-	}
-	return " " + input.Table + " AS " + quote.Name(alias)
+	return replacement
 }
 
 func (c *Compiler) compileCheck(ctx context.Context, in *instance, owner *Step, test node.Test, values jinja.Bindings) *Check {
@@ -122,7 +125,7 @@ func (c *Compiler) compileCheck(ctx context.Context, in *instance, owner *Step, 
 	}
 	alias := test.Place.Becomes(quote.Name(owner.Node))
 	c.compileFilter(ctx, scope, alias, condition, diag.Text{}, values)
-	from := owner.Rows().Table + "  AS " + alias.Value
+	from := owner.Rows().Table + " AS " + alias.Value
 	if sql := check.Query.SQL; len(check.Query.Inputs) == 1 && len(check.Query.Problems) == 0 {
 		start := strings.Index(sql.Value, from) + len(from) + len(" WHERE ")
 		check.Scan = &Scan{From: from, Where: sql.Slice(start, len(sql.Value))}

@@ -33,6 +33,9 @@ func (r *runner) runBatch(ctx context.Context, batch []*task) error {
 	if problem != nil && len(busy) == 1 && len(work.Checks) == 0 {
 		busy[0].problems, problem = diag.List{problem}, nil
 	}
+	if problem != nil {
+		r.log("info", nil, "a fused statement failed, so it is redone node by node")
+	}
 	var open []*task
 	for _, t := range batch {
 		if problem != nil && !r.tasks.stopped(t) {

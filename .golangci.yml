@@ -1,0 +1,38 @@
+version: "2"
+run:
+  timeout: 20m
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - errorlint
+    - gocritic
+    - misspell
+    - nilerr
+    - noctx
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - wastedassign
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: exported
+          arguments: [disable-stuttering-check]
+        - name: package-comments
+        - name: context-as-argument
+        - name: error-return
+        - name: indent-error-flow
+        - name: redefines-builtin-id
+        - name: unreachable-code
+        - name: unused-parameter
+        - name: var-naming
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
