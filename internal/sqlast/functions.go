@@ -25,7 +25,7 @@ var commonAggregates = set(`count count_star count_if sum avg mean min max media
 // forbidden functions read or change the engine's state, or bind SQL that has not been checked.
 var forbidden = set(`current_setting getvariable getenv setseed nextval currval setval write_log json_serialize_plan
 	current_query current_query_id current_connection_id current_transaction_id txid_current stats vector_type
-	pg_get_viewdef pg_get_constraintdef get_block_size pg_postmaster_start_time pg_conf_load_time`)
+	format_type pg_get_viewdef pg_get_constraintdef get_block_size pg_postmaster_start_time pg_conf_load_time`)
 
 // generators are the table functions that read nothing but their arguments.
 var generators = set(`range generate_series unnest repeat repeat_row json_each json_tree pg_timezone_names test_all_types`)

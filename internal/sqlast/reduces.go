@@ -12,8 +12,9 @@ func reduces(query tree, ctes []tree) bool {
 		return false
 	}
 	ctes = slices.Concat(ctes, query.child("cte_map").children("map"))
-	limited := slices.ContainsFunc(query.children("modifiers"), func(m tree) bool { return m.text("type") == "LIMIT_MODIFIER" })
-	if limited || query["group_expressions"] != nil || aggregates(query["select_list"]) {
+	limited := slices.ContainsFunc(query.children("modifiers"), func(m tree) bool { return m.text("type") == "LIMIT_MODIFIER" && m["limit"] != nil })
+	grouped := query["group_expressions"] != nil || query.text("aggregate_handling") == "FORCE_AGGREGATES"
+	if limited || grouped || aggregates(query["select_list"]) {
 		return true
 	}
 	from := query.child("from_table")
