@@ -1,14 +1,12 @@
 package infer
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Kind is the broad class of one value.
 type Kind int
 
-// The kinds. A Code is digits that a number would spoil, such as 00731.
+// The kinds. A Code is digits that a number would spoil, such as 00731. Only a
+// stored value can be a Duration.
 const (
 	Text Kind = iota
 	Code
@@ -16,36 +14,12 @@ const (
 	Boolean
 	Date
 	Time
+	Duration
 	Missing
 )
 
 // fewOddValues is how many values may spoil a column before it counts as plain text.
 const fewOddValues = 100
-
-// sighting counts the values of some sort and keeps the first.
-type sighting struct {
-	count int64
-	line  int64
-	text  string
-}
-
-func (s *sighting) add(text []byte, line int64) {
-	if s.count == 0 {
-		s.line, s.text = line, fmt.Sprintf("%.60s", text)
-	}
-	s.count++
-}
-
-func (s *sighting) merge(other sighting) {
-	if other.seen() && (!s.seen() || other.line < s.line) {
-		s.line, s.text = other.line, other.text
-	}
-	s.count += other.count
-}
-
-func (s sighting) seen() bool {
-	return s.count > 0
-}
 
 // Evidence is what the values of one column have shown. It is not safe for concurrent use.
 type Evidence struct {
@@ -60,6 +34,7 @@ type Evidence struct {
 	moments   momentEvidence // in the usual spellings
 	formatted momentEvidence // in the date_format
 	deviant   sighting       // not in the date_format
+	stored    *Evidence      // of the values that came with a type
 }
 
 // Add takes in a value. A reader leaves out its own NULLs, and adds values in the order of their lines.
@@ -124,7 +99,7 @@ func (e *Evidence) Settled() bool {
 
 // Empty reports that no value was added.
 func (e *Evidence) Empty() bool {
-	return e.values() == 0 && !slices.ContainsFunc(e.markers, func(m string) bool { return m != "" })
+	return e.stored == nil && e.values() == 0 && !slices.ContainsFunc(e.markers, func(m string) bool { return m != "" })
 }
 
 // Merge adds the evidence from another part of the same column.
@@ -140,6 +115,9 @@ func (e *Evidence) Merge(other *Evidence) {
 	e.moments.merge(&other.moments)
 	e.formatted.merge(&other.formatted)
 	e.deviant.merge(other.deviant)
+	if other.stored != nil {
+		e.storedPart().Merge(other.stored)
+	}
 }
 
 // KindOf classifies one value on its own.

@@ -10,6 +10,7 @@ type momentEvidence struct {
 	respelled     sighting // not ISO 8601
 	twoWays       sighting // day and month are both numbers, before the year
 	impossible    [unknownOrder]sighting
+	clocked       sighting
 	zoned, local  sighting
 	tooPrecise    sighting
 	longFractions bool     // a second has more than six digits, if only zeros
@@ -33,6 +34,9 @@ func (e *momentEvidence) add(m moment, text []byte, line int64, declared *declar
 		if impossible {
 			e.impossible[first].add(text, line)
 		}
+	}
+	if hasClock(m.spelling) {
+		e.clocked.add(text, line)
 	}
 	if m.zoned {
 		e.zoned.add(text, line)
@@ -82,6 +86,7 @@ func (e *momentEvidence) merge(other *momentEvidence) {
 	}
 	e.respelled.merge(other.respelled)
 	e.twoWays.merge(other.twoWays)
+	e.clocked.merge(other.clocked)
 	e.zoned.merge(other.zoned)
 	e.local.merge(other.local)
 	e.longFractions = e.longFractions || other.longFractions

@@ -43,16 +43,28 @@ func Names(header []string, line int64) ([]string, []tabular.Note) {
 
 // DeclaredTypes gives each name its declared type, or "". A fault is a *tabular.Error.
 func DeclaredTypes(names []string, declared []tabular.Column) ([]string, error) {
-	types := make([]string, len(names))
 	for _, column := range declared {
-		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, column.Name) })
-		if i < 0 {
+		if indexOfName(names, column.Name) < 0 {
 			return nil, &tabular.Error{
 				Message: fmt.Sprintf("column %q is declared, but is not in the file", column.Name),
 				Hint:    fmt.Sprintf("correct the name under `columns`; the file has %.300s", strings.Join(names, ", ")),
 			}
 		}
-		types[i] = column.Type
 	}
-	return types, nil
+	return TypesOf(names, declared), nil
+}
+
+// TypesOf is DeclaredTypes for one file of several, which need not have every declared column.
+func TypesOf(names []string, declared []tabular.Column) []string {
+	types := make([]string, len(names))
+	for _, column := range declared {
+		if i := indexOfName(names, column.Name); i >= 0 {
+			types[i] = column.Type
+		}
+	}
+	return types
+}
+
+func indexOfName(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }

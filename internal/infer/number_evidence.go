@@ -19,7 +19,7 @@ type numberReading struct {
 	groups             uint // a bit for each of groupMarks that was seen
 	fractional         sighting
 	grouped            sighting
-	beyondBigint       bool
+	beyondBigint       sighting
 	scientific         bool
 	beyondDouble       sighting
 	impossible         sighting // numbers only under the other mark
@@ -69,7 +69,7 @@ func (r *numberReading) add(n *number, decimal mark, text []byte, line int64, de
 	if n.fractional {
 		r.fractional.add(text, line)
 	} else if n.whole > doubleDigits && !n.within(bigint) {
-		r.beyondBigint = true
+		r.beyondBigint.add(text, line)
 	}
 	if n.group != "" {
 		r.groups |= 1 << slices.Index(groupMarks[decimal], n.group)
@@ -96,16 +96,27 @@ func (e *numberEvidence) merge(other *numberEvidence) {
 	e.ambiguous.merge(other.ambiguous)
 	e.typeset = e.typeset || other.typeset
 	for i := range e.readings {
-		r, o := &e.readings[i], &other.readings[i]
-		r.wholeDigits, r.scale = max(r.wholeDigits, o.wholeDigits), max(r.scale, o.scale)
-		r.groups |= o.groups
-		r.beyondBigint, r.scientific = r.beyondBigint || o.beyondBigint, r.scientific || o.scientific
-		r.fractional.merge(o.fractional)
-		r.grouped.merge(o.grouped)
-		r.beyondDouble.merge(o.beyondDouble)
-		r.impossible.merge(o.impossible)
-		r.misfit.merge(o.misfit)
+		e.readings[i].merge(&other.readings[i])
 	}
+}
+
+func (r *numberReading) merge(other *numberReading) {
+	r.wholeDigits, r.scale = max(r.wholeDigits, other.wholeDigits), max(r.scale, other.scale)
+	r.groups |= other.groups
+	r.scientific = r.scientific || other.scientific
+	r.fractional.merge(other.fractional)
+	r.grouped.merge(other.grouped)
+	r.beyondBigint.merge(other.beyondBigint)
+	r.beyondDouble.merge(other.beyondDouble)
+	r.impossible.merge(other.impossible)
+	r.misfit.merge(other.misfit)
+}
+
+// under gives the evidence if the decimal mark is the given one.
+func (e *numberEvidence) under(decimal mark) *numberReading {
+	r := e.readings[decimal]
+	r.wholeDigits = max(r.wholeDigits, e.integerDigits)
+	return &r
 }
 
 // provenMark gives the only decimal mark under which every value is a number.

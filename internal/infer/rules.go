@@ -1,7 +1,8 @@
 // Package infer classifies the text of fields and settles the types of columns.
 //
 // A reader adds every value of a column to an Evidence, in as many parts as it likes, merges the
-// parts and calls Settle. The type that comes out holds every value that went in, digit for digit.
+// parts and calls Settle, or SettleAll for several files. The type that comes out holds every value
+// that went in, digit for digit.
 package infer
 
 import (
@@ -49,7 +50,7 @@ func NewRules(options tabular.Options) (*Rules, error) {
 // Evidence starts the evidence for a column. Its declared type is empty unless the user gave one.
 func (r *Rules) Evidence(declaredType string) *Evidence {
 	e := &Evidence{rules: r, declared: declare(declaredType)}
-	e.shortcuts = r.dateFormat == "" && !slices.ContainsFunc(r.nulls, startsLikeNumber)
+	e.shortcuts = (r.dateFormat == "" || e.declared.kind == Number) && !slices.ContainsFunc(r.nulls, startsLikeNumber)
 	return e
 }
 

@@ -10,17 +10,20 @@ import (
 
 const setDateFormat = "set `date_format`, such as %d/%m/%Y or %m/%d/%Y"
 
+var orderNames = [...]string{dayFirst: "day", monthFirst: "month"}
+
 // settle types a column of dates or times in the usual spellings.
-func (e *momentEvidence) settle(c *Column, kind Kind, table customs, declared *declaration) *obstacle {
-	first, stop := e.chooseOrder(c, table)
-	if stop = cmp.Or(stop, e.chooseType(c, declared)); stop != nil {
+func (e *momentEvidence) settle(c *Column, kind Kind, usual order, whole *Evidence) *obstacle {
+	first, stop := e.chooseOrder(c, usual)
+	if stop = cmp.Or(stop, e.with(whole.stored).chooseType(c, &whole.declared)); stop != nil {
 		return stop
 	}
 	if kind == Time {
-		c.Type = "TIME"
+		c.Type, c.cause = "TIME", cause{whole.kinds[Time], "every value is a time of day"}
 	}
+	c.dateFormats = e.dateFormats(first)
 	if !e.respelled.seen() {
-		if declared.dateOnly && e.has(hasClock) {
+		if whole.declared.dateOnly && e.clocked.seen() {
 			c.needCast()
 		}
 		return nil
@@ -37,24 +40,24 @@ func (e *momentEvidence) settle(c *Column, kind Kind, table customs, declared *d
 }
 
 // settleFormatted types a column whose values all match the date_format.
-func (e *momentEvidence) settleFormatted(c *Column, declared *declaration) *obstacle {
+func (e *momentEvidence) settleFormatted(c *Column, whole *Evidence) *obstacle {
 	e.parseWith(c, e.formats(dayFirst))
-	return e.chooseType(c, declared)
+	return e.with(whole.stored).chooseType(c, &whole.declared)
 }
 
-func (e *momentEvidence) chooseOrder(c *Column, table customs) (order, *obstacle) {
+func (e *momentEvidence) chooseOrder(c *Column, usual order) (order, *obstacle) {
 	notDay, notMonth := e.impossible[dayFirst], e.impossible[monthFirst]
 	switch first := e.provenOrder(); {
 	case first != unknownOrder || !e.twoWays.seen():
 		return first, nil
 	case notDay.seen():
-		if notDay.line < notMonth.line {
+		if notDay.before(notMonth) {
 			notDay, notMonth = notMonth, notDay
 		}
 		return first, &obstacle{notDay, "has day and month in another order than " + notMonth.text, "correct the value, or " + setDateFormat}
-	case table.first != unknownOrder:
-		c.note(e.twoWays, "took the order of day and month in %q from the other columns", e.twoWays.text)
-		return table.first, nil
+	case usual != unknownOrder:
+		c.note(e.twoWays, "took the order of day and month in %q from other columns", e.twoWays.text)
+		return usual, nil
 	case !e.has(func(s spelling) bool { return !strings.Contains(s.date, ".") }):
 		c.warn(e.twoWays, "read the day first in %q, as is usual with dots; set `date_format` to settle it", e.twoWays.text)
 		return dayFirst, nil
@@ -74,13 +77,16 @@ func (e *momentEvidence) chooseType(c *Column, declared *declaration) *obstacle 
 			return &obstacle{e.local, "has no time zone, unlike " + e.zoned.text, "convert the column in SQL"}
 		}
 		c.warn(e.local, "%q has no time zone, unlike %q, and was read in the project's", e.local.text, e.zoned.text)
-		c.Type = "TIMESTAMPTZ"
+		fallthrough
 	case e.zoned.seen():
-		c.Type = "TIMESTAMPTZ"
-	case e.has(hasClock):
-		c.Type = "TIMESTAMP"
+		c.Type, c.cause = "TIMESTAMPTZ", cause{e.zoned, "has a time zone"}
+	case e.clocked.seen():
+		c.Type, c.cause = "TIMESTAMP", cause{e.clocked, "has a time of day"}
 	default:
-		c.Type = "DATE"
+		c.Type, c.cause = "DATE", cause{e.local, "every value is a date"}
+		if first := e.provenOrder(); first != unknownOrder {
+			c.cause = cause{e.impossible[1-first], "every value is a date, and this one has the " + orderNames[first] + " first"}
+		}
 	}
 	return nil
 }
@@ -98,6 +104,16 @@ func (e *momentEvidence) formats(first order) []string {
 	slices.SortFunc(formats, func(a, b string) int {
 		return cmp.Or(strings.Count(b, "%y")-strings.Count(a, "%y"), strings.Compare(a, b))
 	})
+	return slices.Compact(formats)
+}
+
+// dateFormats are the formats without their times.
+func (e *momentEvidence) dateFormats(first order) []string {
+	var formats []string
+	for _, s := range e.spellings {
+		formats = append(formats, spelling{date: s.date}.format(first))
+	}
+	slices.Sort(formats)
 	return slices.Compact(formats)
 }
 

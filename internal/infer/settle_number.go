@@ -12,47 +12,50 @@ const widerType = "choose a type under `columns` that holds it"
 
 var markNames = [...]string{point: "a decimal point", comma: "a decimal comma"}
 
-func (e *Evidence) settleNumbers(c *Column, table customs) *obstacle {
-	given, declared := e.rules.decimal, &e.declared
-	decimal := given
-	if decimal == unknownMark {
-		decimal = e.numbers.chooseMark(c, table, e.kinds[Number].count)
-	}
-	r := &e.numbers.readings[decimal]
+// settleNumbers spells the numbers of e, in a type that holds those of the whole column, r.
+func (e *Evidence) settleNumbers(c *Column, table customs, r *numberReading) *obstacle {
+	decimal, declared := e.decimalMark(c, table), &e.declared
 	if r.impossible.seen() {
-		return &obstacle{r.impossible, "is not a number with " + markNames[decimal], "correct the value or set `decimal`"}
+		return &obstacle{r.impossible, "is not a number with the column's decimal mark", "correct the value or set `decimal`"}
 	}
 	if r.misfit.seen() {
 		return &obstacle{r.misfit, "does not fit that type exactly", widerType}
 	}
-	e.numbers.respell(c, decimal, given == unknownMark)
+	e.numbers.respell(c, decimal, e.rules.decimal == unknownMark)
 	if declared.name != "" {
 		if declared.floatBits == 0 && (r.scientific || r.fractional.seen() && declared.scale == 0) {
 			c.needCast()
 		}
 		return nil
 	}
-	wholeDigits := max(r.wholeDigits, e.numbers.integerDigits)
 	switch {
-	case !r.fractional.seen() && !r.beyondBigint:
-		c.Type = "BIGINT"
-	case !r.fractional.seen() && wholeDigits <= decimalDigits:
-		c.Type = "HUGEINT"
+	case !r.fractional.seen() && !r.beyondBigint.seen():
+		c.Type, c.cause.why = "BIGINT", "every value is a whole number"
+	case !r.fractional.seen() && r.wholeDigits <= decimalDigits:
+		c.Type, c.cause = "HUGEINT", cause{r.beyondBigint, "too large for BIGINT"}
 	case r.fractional.seen() && !r.beyondDouble.seen():
-		c.Type = "DOUBLE"
-	case wholeDigits+r.scale <= decimalDigits:
+		c.Type, c.cause = "DOUBLE", cause{r.fractional, "not written as a whole number"}
+	case r.wholeDigits+r.scale <= decimalDigits:
 		c.Type = fmt.Sprintf("DECIMAL(%d,%d)", decimalDigits, r.scale)
+		c.cause = cause{r.beyondDouble, "has more digits than DOUBLE keeps"}
 	default:
 		return &obstacle{r.beyondDouble, "leaves no number type that keeps every digit of the column", "cast it in SQL to round it"}
 	}
 	return nil
 }
 
+func (e *Evidence) decimalMark(c *Column, table customs) mark {
+	if e.rules.decimal != unknownMark {
+		return e.rules.decimal
+	}
+	return e.numbers.chooseMark(c, table, e.kinds[Number].count)
+}
+
 // chooseMark goes by the column's own values, then by the other columns, then by the file's form.
 func (e *numberEvidence) chooseMark(c *Column, table customs, count int64) mark {
 	notPoint, notComma := e.readings[point].impossible, e.readings[comma].impossible
 	switch {
-	case notComma.seen() && (!notPoint.seen() || notComma.line < notPoint.line):
+	case notComma.seen() && (!notPoint.seen() || notComma.before(notPoint)):
 		return point
 	case notPoint.seen():
 		return comma
@@ -68,10 +71,13 @@ func (e *numberEvidence) chooseMark(c *Column, table customs, count int64) mark 
 		decimal = comma
 	}
 	if hasComma || table.commaLikely {
-		c.warn(e.ambiguous, "%q can be read two ways, and was read as in a file with %s; set `decimal` to settle it",
-			e.ambiguous.text, markNames[decimal])
+		c.warnOfMark(e.ambiguous, decimal)
 	}
 	return decimal
+}
+
+func (c *Column) warnOfMark(at sighting, decimal mark) {
+	c.warn(at, "%q can be read two ways, and was read as in a file with %s; set `decimal` to settle it", at.text, markNames[decimal])
 }
 
 // noteUnits explains why a column of amounts such as $5 or 12% is text.
@@ -86,6 +92,9 @@ func (e *Evidence) noteUnits(c *Column) {
 // respell rewrites the numbers as SQL spells them.
 func (e *numberEvidence) respell(c *Column, decimal mark, guessed bool) {
 	r := &e.readings[decimal]
+	if e.ambiguous.seen() || e.readings[1-decimal].impossible.seen() {
+		c.decimal = decimalMarks[decimal]
+	}
 	for i, group := range groupMarks[decimal] {
 		if r.groups&(1<<i) != 0 {
 			c.call("replace", quote.Text(group), "''")

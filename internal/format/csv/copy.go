@@ -1,38 +1,37 @@
 package csv
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
 	"strings"
+
+	"penstock/internal/grid"
 )
 
 // writeCopy writes the rows alone to CopyPath, as RFC 4180 has them, and says how to parse that.
-func (r *reader) writeCopy(ctx context.Context, l *layout, found *findings) (parsing, error) {
+func (r *reader) writeCopy(ctx context.Context, l *layout, found *findings) (grid.Parsing, error) {
 	chunks, err := r.openRows(l)
 	if err != nil {
-		return parsing{}, err
+		return grid.Parsing{}, err
 	}
 	defer chunks.close()
 	file, err := os.Create(r.CopyPath)
 	if err != nil {
-		return parsing{}, err
+		return grid.Parsing{}, err
 	}
 	longestRow, err := copyRows(ctx, file, chunks, newRowFilter(l))
 	if err = errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(r.CopyPath) // the first error is the one to report
-		return parsing{}, err
+		return grid.Parsing{}, err
 	}
-	return parsing{
-		delimiter: ',', quote: '"', newline: `\n`, compression: uncompressed, skip: 1,
-		longestRow: longestRow, serial: found.quotedBreaks || found.strayBreaks, quotedNulls: l.quotedNulls(found),
-	}, nil
+	p := grid.CopyParsing()
+	p.LongestRow, p.Serial, p.QuotedNulls = longestRow, found.quotedBreaks || found.strayBreaks, l.quotedNulls(found)
+	return p, nil
 }
 
 func copyRows(ctx context.Context, file *os.File, chunks *chunker, f *rowFilter) (longestRow int, err error) {
-	// A first line to skip keeps DuckDB from taking the start of a value for a byte order mark.
-	out := append(bytes.Repeat([]byte("_,"), len(f.layout.names)-1), "_\n"...)
+	out := grid.CopyHeader(len(f.layout.Names))
 	err = f.each(ctx, chunks, func() error {
 		for _, r := range f.rows {
 			start := len(out)
@@ -50,7 +49,7 @@ func copyRows(ctx context.Context, file *os.File, chunks *chunker, f *rowFilter)
 }
 
 func (f *rowFilter) appendRow(out []byte, r row) []byte {
-	for column := range f.layout.names {
+	for column := range f.layout.Names {
 		out = append(f.appendField(out, f.field(r, column)), ',')
 	}
 	out[len(out)-1] = '\n'

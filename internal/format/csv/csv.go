@@ -6,17 +6,14 @@
 package csv
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"slices"
 
-	"penstock/internal/infer"
+	"penstock/internal/grid"
 	"penstock/internal/tabular"
 )
 
 // Version changes whenever the same file and options may give another Reading.
-const Version = 1
+const Version = 2
 
 const (
 	maxColumns = 20_000
@@ -31,71 +28,43 @@ type chunking struct {
 
 var usualChunking = chunking{size: 256 << 10, tail: 4 << 10}
 
-// Read settles the dialect and column types of a file, and checks all its rows. A fault in the file
-// or in the options is a *tabular.Error.
-func Read(ctx context.Context, in tabular.Input) (tabular.Reading, error) {
-	return read(ctx, in, usualChunking)
+// ReadAll settles the dialect of each file, checks all their rows, and gives each column one type
+// over all of them. A fault in a file or in the options is a *tabular.Error.
+func ReadAll(ctx context.Context, inputs []tabular.Input) ([]tabular.Reading, error) {
+	return readAll(ctx, inputs, usualChunking)
 }
 
-// reader holds what every step of one Read needs.
-type reader struct {
-	tabular.Input
-	rules    *infer.Rules
-	chunking chunking
-}
-
-func read(ctx context.Context, in tabular.Input, sizes chunking) (tabular.Reading, error) {
-	rules, err := infer.NewRules(in.Options)
-	if err != nil {
-		return tabular.Reading{}, err
-	}
-	r := &reader{Input: in, rules: rules, chunking: sizes}
-	start, err := r.readHead(ctx)
-	if err != nil {
-		return tabular.Reading{}, err
-	}
-	reading, err := r.readAs(ctx, start, doubledQuotes)
-	if !errors.As(err, new(quoteError)) {
-		return reading, err
-	}
-	// Another style of quoting is believed only if the whole file bears it out.
-	for _, style := range []quoting{backslashQuotes, noQuotes} {
-		if other, otherErr := r.readAs(ctx, start, style); otherErr == nil {
-			return other, nil
+func readAll(ctx context.Context, inputs []tabular.Input, sizes chunking) ([]tabular.Reading, error) {
+	files, surveys := make([]*file, len(inputs)), make([]*grid.Survey, len(inputs))
+	err := grid.EachInput(ctx, len(inputs), func(i int) (err error) {
+		if files[i], err = examine(ctx, inputs[i], sizes); err == nil {
+			surveys[i] = files[i].summary()
 		}
-	}
-	return tabular.Reading{}, cmp.Or(ctx.Err(), errors.Unwrap(err))
-}
-
-func (r *reader) readAs(ctx context.Context, start head, style quoting) (tabular.Reading, error) {
-	l, err := r.findLayout(start, style)
+		return err
+	})
 	if err != nil {
-		return tabular.Reading{}, err
+		return nil, err
 	}
-	declared, err := infer.DeclaredTypes(l.names, r.Options.Types)
+	settled, err := grid.Settle(surveys)
 	if err != nil {
-		return tabular.Reading{}, err
+		return nil, err
 	}
-	found, err := r.survey(ctx, l, declared)
-	if err != nil {
-		return tabular.Reading{}, err
-	}
-	columns, err := infer.Settle(l.names, found.evidence, l.delimiter == ';')
-	if err != nil {
-		return tabular.Reading{}, err
-	}
-	kept, dropNotes := l.keptColumns(found, declared)
-	reading := tabular.Reading{Rows: found.rows, Notes: slices.Concat(l.notes, found.notes(l), dropNotes)}
-	for _, i := range kept {
-		reading.Columns = append(reading.Columns, columns[i].Column)
-		reading.Notes = append(reading.Notes, columns[i].Notes...)
-	}
-	file := l.parsing(start.form, found)
-	if reading.Copied = found.rows > 0 && (start.form.transcoded || l.needsCopy || found.needsCopy(l)); reading.Copied {
-		if file, err = r.writeCopy(ctx, l, found); err != nil {
-			return tabular.Reading{}, err
+	quotedEmpty := quotedEmpties(files, settled)
+	readings := make([]tabular.Reading, len(inputs))
+	err = grid.EachInput(ctx, len(inputs), func(i int) (err error) {
+		f, s := files[i], &settled[i]
+		p := f.parsing()
+		if s.Copied = s.Rows > 0 && (f.form.transcoded || f.layout.needsCopy || f.found.needsCopy(f.layout)); s.Copied {
+			p, err = f.writeCopy(ctx, f.layout, f.found)
 		}
+		if s.Rows > 0 {
+			f.selectRows(s, p, quotedEmpty)
+		}
+		readings[i] = s.Reading
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	reading.Before, reading.After = selectRows(file, columns, kept, found)
-	return reading, nil
+	return readings, nil
 }

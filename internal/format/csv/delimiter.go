@@ -26,7 +26,7 @@ func parseDelimiter(option string) (byte, error) {
 	if option == `\t` || strings.EqualFold(option, "tab") {
 		return '\t', nil
 	}
-	if len(option) != 1 || option[0] > '~' || strings.Contains("\"\r\n\x00", option) {
+	if len(option) != 1 || option[0] > '~' || strings.ContainsAny(option, "\"\r\n\x00") {
 		return 0, &tabular.Error{
 			Message: fmt.Sprintf("%q cannot be a delimiter", option),
 			Hint:    "set `delimiter` to one ASCII character other than a quote or a line break",
@@ -47,7 +47,7 @@ func (r *reader) findTable(h head, style quoting, l *layout) (*table, error) {
 	fromLine := int64(r.Options.HeaderRow)
 	if match := separatorLine.FindSubmatch(h.data[:min(len(h.data), headSize/64)]); match != nil && match[1][0] != '"' {
 		given, fromLine = match[1][0], max(fromLine, 2)
-		l.note(1, "took the delimiter %q from the line sep=, and skipped that line", match[1])
+		l.Note(1, "took the delimiter %q from the line sep=, and skipped that line", match[1])
 	}
 	if r.Options.Delimiter != "" {
 		var err error
@@ -65,14 +65,14 @@ func (r *reader) findTable(h head, style quoting, l *layout) (*table, error) {
 	if tables := candidates(h, delimiters, splitBy); len(tables) > 0 {
 		best := tables[0]
 		if len(tables) > 1 && compareTables(best, tables[1]) == 0 && best.delimiter != '\t' {
-			l.warn(best.rows[0].line, "split the rows at %q, though %q fits too; set `delimiter` to settle it", best.delimiter, tables[1].delimiter)
+			l.Warn(best.rows[0].Line, "split the rows at %q, though %q fits too; set `delimiter` to settle it", best.delimiter, tables[1].delimiter)
 		}
 		return best, nil
 	}
 	single := splitBy(noDelimiter)
 	for _, t := range candidates(h, rareDelimiters, splitBy) {
-		if len(t.above) == 0 && t.share() == 1 && t.vote(t.rows).against > 0 && single.values() == 0 && len(t.rows) > 2 {
-			l.warn(t.rows[0].line, "split the rows at %q; set `delimiter` to settle it", t.delimiter)
+		if len(t.Above) == 0 && t.share() == 1 && t.NamesOverValues() && single.Values() == 0 && len(t.rows) > 2 {
+			l.Warn(t.rows[0].Line, "split the rows at %q; set `delimiter` to settle it", t.delimiter)
 			return t, nil
 		}
 	}
@@ -88,7 +88,7 @@ func candidates(h head, delimiters []byte, splitBy func(byte) *table) []*table {
 			continue
 		}
 		t := splitBy(delimiter)
-		if len(t.rows) > 0 && (len(t.rows[0].cells) > 1 || isLimit(t.rows[0].fault)) {
+		if len(t.rows) > 0 && (len(t.rows[0].Cells) > 1 || isLimit(t.rows[0].fault)) {
 			tables = append(tables, t)
 		}
 	}
@@ -102,7 +102,7 @@ func compareTables(a, b *table) int {
 	if order := cmp.Compare(b.share(), a.share()); order != 0 && coverage(a)*2 > coverage(b) && coverage(b)*2 > coverage(a) {
 		return order
 	}
-	return cmp.Or(cmp.Compare(coverage(b), coverage(a)), cmp.Compare(b.values(), a.values()))
+	return cmp.Or(cmp.Compare(coverage(b), coverage(a)), cmp.Compare(b.Values(), a.Values()))
 }
 
 // warnOfSeparators speaks up when a file read as one column has a delimiter in most of its rows.
@@ -112,7 +112,7 @@ func warnOfSeparators(h head, single *table, l *layout) {
 			return r.allQuoted || bytes.IndexByte(h.data[r.start:r.end], delimiter) < 0
 		})
 		if len(holding)*2 >= len(single.rows) && len(holding) > 0 {
-			l.warn(holding[0].line, "read the file as one column, though rows hold %q; set `delimiter` and `header_row` to split them", delimiter)
+			l.Warn(holding[0].Line, "read the file as one column, though rows hold %q; set `delimiter` and `header_row` to split them", delimiter)
 			return
 		}
 	}

@@ -43,7 +43,7 @@ func checkExamples(t *testing.T, examples []example) {
 			t.Parallel()
 			in := write(t, t.TempDir(), cmp.Or(e.file, "data.csv"), e.text, e.options)
 			inPieces, errInPieces := read(t.Context(), in, tinyChunks)
-			reading, err := Read(t.Context(), in)
+			reading, err := readOne(t.Context(), in)
 			if !reflect.DeepEqual(reading, inPieces) || !reflect.DeepEqual(err, errInPieces) {
 				t.Errorf("small chunks change the outcome:\n%+v, %v\n%+v, %v", reading, err, inPieces, errInPieces)
 			}
@@ -53,6 +53,7 @@ func checkExamples(t *testing.T, examples []example) {
 			}
 			must(t, err)
 			e.checkReading(t, in, reading)
+			checkPinned(t, in, reading)
 		})
 	}
 }

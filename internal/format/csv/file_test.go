@@ -50,7 +50,7 @@ func TestProgressAndCancel(t *testing.T) {
 	in := write(t, t.TempDir(), "data.csv", clean+strings.Repeat("3,Al\n", 1<<20), tabular.Options{})
 	var shares []float64
 	in.Progress = func(share float64) { shares = append(shares, share) }
-	_, err := Read(t.Context(), in)
+	_, err := readOne(t.Context(), in)
 	must(t, err)
 	if len(shares) < 3 || shares[0] > 0.5 || shares[len(shares)-1] != 1 {
 		t.Errorf("progress went %v", shares)
@@ -60,7 +60,7 @@ func TestProgressAndCancel(t *testing.T) {
 	defer cancel()
 	chunks := 0
 	in.Progress = func(float64) { chunks++; cancel() }
-	if _, err := Read(ctx, in); !errors.Is(err, context.Canceled) || chunks != 1 {
+	if _, err := readOne(ctx, in); !errors.Is(err, context.Canceled) || chunks != 1 {
 		t.Errorf("got %v after %d chunks, want a cancel after the first", err, chunks)
 	}
 }
@@ -68,7 +68,7 @@ func TestProgressAndCancel(t *testing.T) {
 func TestRowLimit(t *testing.T) {
 	huge := strings.Repeat("x", maxRowSize*3/2)
 	for line, text := range map[int64]string{1: huge, 4: clean + "3,\"" + huge} {
-		_, err := Read(t.Context(), write(t, t.TempDir(), "data.csv", text, tabular.Options{}))
+		_, err := readOne(t.Context(), write(t, t.TempDir(), "data.csv", text, tabular.Options{}))
 		if fault, ok := errors.AsType[*tabular.Error](err); !ok || fault.Line != line || !strings.Contains(fault.Message, "limit") {
 			t.Errorf("got %v, want the limit named at line %d", err, line)
 		}
@@ -84,7 +84,7 @@ func TestLargeFiles(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := write(t, t.TempDir(), "data.csv", "a,b\n"+rows, tabular.Options{})
-			reading, err := Read(t.Context(), in)
+			reading, err := readOne(t.Context(), in)
 			must(t, err)
 			got := joinRows(query(t, "SELECT count(*), max(a) FROM ("+selectOf(in, reading)+")"))
 			if want := fmt.Sprintf("%d|1", strings.Count(rows, "1,")); got != want || reading.Copied {
@@ -112,7 +112,7 @@ func TestSpectrum(t *testing.T) {
 			for column := range want[0] {
 				in.Options.Types = append(in.Options.Types, tabular.Column{Name: column, Type: "VARCHAR"})
 			}
-			reading, err := Read(t.Context(), in)
+			reading, err := readOne(t.Context(), in)
 			must(t, err)
 			rows := rowsOf(t, in, reading)
 			if len(rows) != len(want) || len(reading.Columns) != len(want[0]) || len(reading.Notes) > 0 {
@@ -140,7 +140,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			for b.Loop() {
-				_, err := Read(b.Context(), in)
+				_, err := readOne(b.Context(), in)
 				must(b, err)
 			}
 		})

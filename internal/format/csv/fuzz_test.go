@@ -61,7 +61,7 @@ func TestJumbledValues(t *testing.T) {
 	})
 }
 
-// checkAgreement checks that DuckDB reads whatever Read accepts, and finds the same values in the
+// checkAgreement checks that DuckDB reads whatever ReadAll accepts, and finds the same values in the
 // file as in the clean copy that UTF-16 forces.
 func checkAgreement(t tester, dir, text string, options tabular.Options) {
 	t.Helper()
@@ -71,12 +71,13 @@ func checkAgreement(t tester, dir, text string, options tabular.Options) {
 		return
 	}
 	must(t, err)
+	checkPinned(t, in, reading)
 	rows := rowsOf(t, in, reading)
-	if reading.Copied || !strings.Contains(reading.After, "compression = 'none'") {
+	if reading.Copied || !strings.Contains(reading.Arguments, "compression = 'none'") {
 		return
 	}
 	in = write(t, dir, "wide.csv", utf16(strings.TrimPrefix(text, "\ufeff"), unicode.BigEndian, unicode.UseBOM), options)
-	copied, err := Read(t.Context(), in)
+	copied, err := readOne(t.Context(), in)
 	must(t, err)
 	if fromCopy := rowsOf(t, in, copied); !reflect.DeepEqual(rows, fromCopy) {
 		t.Fatalf("%q gives %q, and its copy %q", text, rows, fromCopy)

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strings"
+
+	"penstock/internal/grid"
 )
 
-const (
-	headSize   = 64 << 10
-	sampleRows = 100
-)
+const headSize = 64 << 10
 
 // head is the start of a file's text.
 type head struct {
@@ -27,7 +25,7 @@ func (r *reader) readHead(ctx context.Context) (head, error) {
 	}
 	defer s.close()
 	h := head{form: s.form}
-	wanted := max(sampleRows, r.Options.HeaderRow+sampleRows)
+	wanted := max(grid.SampleRows, r.Options.HeaderRow+grid.SampleRows)
 	for more := int(min(headSize, s.expectedSize()+1)); ; more = len(h.data) {
 		h.data = slices.Grow(h.data, more+block)
 		size, ended, err := s.fill(h.data[len(h.data) : len(h.data)+more])
@@ -36,7 +34,7 @@ func (r *reader) readHead(ctx context.Context) (head, error) {
 		}
 		h.data, h.whole = h.data[:len(h.data)+size], ended
 		lines := max(bytes.Count(h.data, []byte("\n")), bytes.Count(h.data, []byte("\r")))
-		enough := lines > wanted || lines > wanted-sampleRows+2 && len(h.data) >= maxRowSize/16
+		enough := lines > wanted || lines > wanted-grid.SampleRows+2 && len(h.data) >= maxRowSize/16
 		if ended || enough && len(h.data) >= headSize || len(h.data) >= maxRowSize || ctx.Err() != nil {
 			return h, ctx.Err()
 		}
@@ -53,7 +51,7 @@ func (h head) newline() byte {
 			quoted = !quoted
 		case quoted:
 		case c == '\n':
-			if feeds++; feeds > sampleRows {
+			if feeds++; feeds > grid.SampleRows {
 				return '\n'
 			}
 		case c == '\r' && (i+1 == len(h.data) || h.data[i+1] != '\n' && h.data[i+1] != '\r'):
@@ -68,13 +66,10 @@ func (h head) newline() byte {
 
 // sampleRow is a row of the head.
 type sampleRow struct {
-	cells      []string
-	filled     int // how many cells are not blank
-	line       int64
+	grid.Row
 	start, end int
 	allQuoted  bool
 	spaced     bool // a space or a quote follows each delimiter
-	indented   bool // a space follows some delimiter
 	fault      error
 }
 
@@ -87,16 +82,17 @@ func (h head) sample(d dialect, fromLine int64) []sampleRow {
 		s.at, s.line = min(find(h.data, s.at, d.newline)+1, len(h.data)), s.line+1
 	}
 	var rows []sampleRow
-	for s.at < len(h.data) && len(rows) < sampleRows {
+	for s.at < len(h.data) && len(rows) < grid.SampleRows {
 		s.fields = s.fields[:0]
-		sampled := sampleRow{line: s.line, start: s.at}
+		sampled := sampleRow{Row: grid.Row{Line: s.line}, start: s.at}
 		if r, err := s.next(); err != nil {
 			end := find(h.data, sampled.start, d.newline)
-			sampled.cells, sampled.filled, sampled.fault = []string{string(h.data[sampled.start:end])}, 1, err
-			s.at, s.line, s.nextQuote = min(end+1, len(h.data)), sampled.line+1, -1
+			sampled.Cells, sampled.Filled, sampled.fault = []string{string(h.data[sampled.start:end])}, 1, err
+			s.at, s.line, s.nextQuote = min(end+1, len(h.data)), sampled.Line+1, -1
 		} else {
 			sampled.describe(&s, r)
 		}
+		sampled.LastLine = s.line - 1
 		if sampled.end = s.at; s.at == len(h.data) && !h.whole {
 			break
 		}
@@ -106,33 +102,16 @@ func (h head) sample(d dialect, fromLine int64) []sampleRow {
 }
 
 func (r *sampleRow) describe(s *splitter, split row) {
-	r.cells = make([]string, split.width)
+	r.Cells = make([]string, split.width)
 	r.allQuoted, r.spaced = true, split.width > 1 && s.delimiter != ' '
-	for i := range r.cells {
+	for i := range r.Cells {
 		field := s.field(split, i)
-		r.cells[i] = s.text(field)
+		r.Cells[i] = s.text(field)
 		r.allQuoted = r.allQuoted && s.isQuoted(field)
-		if !isBlank(r.cells[i]) {
-			r.filled++
+		if !grid.IsBlank(r.Cells[i]) {
+			r.Filled++
 			r.spaced = r.spaced && (i == 0 || field[0] == ' ' || s.isQuoted(field))
-			r.indented = r.indented || i > 0 && (field[0] == ' ' || s.data[s.fields[i].Start-1] == ' ')
+			r.Indented = r.Indented || i > 0 && (field[0] == ' ' || s.data[s.fields[i].Start-1] == ' ')
 		}
 	}
-}
-
-// reach is the width of the row without the blank cells at its end.
-func (r *sampleRow) reach() int {
-	reach := len(r.cells)
-	for reach > 0 && isBlank(r.cells[reach-1]) {
-		reach--
-	}
-	return reach
-}
-
-func (r *sampleRow) isComment() bool {
-	return strings.HasPrefix(r.cells[0], "#")
-}
-
-func isBlank(cell string) bool {
-	return strings.TrimSpace(cell) == ""
 }

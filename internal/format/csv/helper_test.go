@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 
@@ -45,18 +46,47 @@ func must(t tester, err error) {
 
 func write(t tester, dir, name, content string, options tabular.Options) tabular.Input {
 	t.Helper()
-	in := tabular.Input{Path: filepath.Join(dir, name), Options: options, CopyPath: filepath.Join(dir, "copy")}
+	in := tabular.Input{Path: filepath.Join(dir, name), Options: options, CopyPath: filepath.Join(dir, filepath.Base(name)+".copy")}
 	must(t, os.MkdirAll(filepath.Dir(in.Path), 0o750))
 	must(t, os.WriteFile(in.Path, []byte(content), 0o600))
 	return in
 }
 
-func selectOf(in tabular.Input, reading tabular.Reading) string {
-	path := in.Path
-	if reading.Copied {
-		path = in.CopyPath
+func read(ctx context.Context, in tabular.Input, sizes chunking) (tabular.Reading, error) {
+	readings, err := readAll(ctx, []tabular.Input{in}, sizes)
+	if err != nil {
+		return tabular.Reading{}, err
 	}
-	return reading.Before + quote.Text(quote.Unglob(path)) + reading.After
+	return readings[0], nil
+}
+
+func readOne(ctx context.Context, in tabular.Input) (tabular.Reading, error) {
+	return read(ctx, in, usualChunking)
+}
+
+func pathOf(in tabular.Input, reading tabular.Reading) string {
+	if reading.Copied {
+		return quote.Text(quote.Unglob(in.CopyPath))
+	}
+	return quote.Text(quote.Unglob(in.Path))
+}
+
+func selectOf(in tabular.Input, reading tabular.Reading) string {
+	return fmt.Sprintf("SELECT %s FROM %s([%s]%s)", reading.Projection, reading.Function, pathOf(in, reading), reading.Arguments)
+}
+
+// checkPinned reads a file again with its pinned options.
+func checkPinned(t tester, in tabular.Input, reading tabular.Reading) {
+	t.Helper()
+	want := rowsOf(t, in, reading)
+	in.Options, in.CopyPath = reading.Pinned, in.CopyPath+".pinned"
+	again, err := readOne(t.Context(), in)
+	if err != nil {
+		t.Fatalf("pinned as %+v: %v", in.Options, err)
+	}
+	if got := rowsOf(t, in, again); !strings.EqualFold(joinColumns(again.Columns), joinColumns(reading.Columns)) || !reflect.DeepEqual(got, want) {
+		t.Fatalf("pinned as %+v:\n got %v %.300q\nwant %v %.300q", in.Options, again.Columns, joinRows(got), reading.Columns, joinRows(want))
+	}
 }
 
 // query gives the rows of a SELECT as text.
@@ -90,12 +120,15 @@ func query(t tester, statement string) [][]string {
 	return table
 }
 
-// rowsOf has DuckDB read a file, and checks that it finds as many rows as Read did.
+// rowsOf has DuckDB read a file, and checks that it finds as many rows as ReadAll did.
 func rowsOf(t tester, in tabular.Input, reading tabular.Reading) [][]string {
 	t.Helper()
+	if reading.Rows == 0 {
+		return nil
+	}
 	rows := query(t, "WITH source AS ("+selectOf(in, reading)+") SELECT COLUMNS(*)::VARCHAR FROM source")
 	if int64(len(rows)) != reading.Rows {
-		t.Fatalf("DuckDB read %d rows, and Read %d\n%s", len(rows), reading.Rows, selectOf(in, reading))
+		t.Fatalf("DuckDB read %d rows, and ReadAll %d\n%s", len(rows), reading.Rows, selectOf(in, reading))
 	}
 	return rows
 }

@@ -127,6 +127,7 @@ func TestRandomTablesReadBack(t *testing.T) {
 		if got := rowsOf(t, in, reading); !reflect.DeepEqual(got, rows) {
 			t.Fatalf("got  %q\nwant %q", got, rows)
 		}
+		checkPinned(t, in, reading)
 	})
 }
 

@@ -7,49 +7,21 @@ import (
 	"fmt"
 	"io"
 
+	"penstock/internal/grid"
 	"penstock/internal/infer"
 	"penstock/internal/tabular"
 )
-
-// irregularity is a way in which a row differs from the rest of its table.
-type irregularity int
-
-const (
-	emptyLine irregularity = iota
-	blankRow
-	commentRow
-	repeatedHeader
-	footerRow
-	shortRow
-	trailingDelimiter
-	totalsRow
-	irregularities
-)
-
-// tally counts rows and keeps the line of the first.
-type tally struct{ count, line int64 }
-
-func (t *tally) merge(other tally) {
-	if other.count > 0 && (t.count == 0 || other.line < t.line) {
-		t.line = other.line
-	}
-	t.count += other.count
-}
 
 // rowFilter turns chunks into rows of data that are as wide as the table.
 type rowFilter struct {
 	splitter
 	layout    *layout
 	rows      []row
-	irregular [irregularities]tally
+	irregular grid.Irregular
 }
 
 func newRowFilter(l *layout) *rowFilter {
 	return &rowFilter{splitter: splitter{dialect: l.dialect}, layout: l}
-}
-
-func (f *rowFilter) count(kind irregularity, r row) {
-	f.irregular[kind].merge(tally{count: 1, line: r.line})
 }
 
 // each calls use for every batch of rows in the chunks that it gets.
@@ -78,7 +50,7 @@ func (f *rowFilter) load(lastChunk bool) error {
 	// Filling up short rows could otherwise take far more memory than the chunk does.
 	const batchFields = 1 << 20
 	f.rows, f.fields = f.rows[:0], f.fields[:0]
-	width := len(f.layout.names)
+	width := len(f.layout.Names)
 	for f.at < len(f.data) && len(f.fields) < batchFields {
 		r, err := f.next()
 		if err != nil {
@@ -88,7 +60,7 @@ func (f *rowFilter) load(lastChunk bool) error {
 			return rowTooLong(r.line)
 		}
 		if kind, skip := f.skippable(r); skip {
-			f.count(kind, r)
+			f.irregular.Count(kind, r.line)
 			f.fields = f.fields[:r.first]
 			continue
 		}
@@ -100,7 +72,7 @@ func (f *rowFilter) load(lastChunk bool) error {
 					Hint:    "put quotes around a field that holds the delimiter, or set `delimiter` or `header_row`",
 				}
 			}
-			f.count(trailingDelimiter, r)
+			f.irregular.Count(grid.TrailingDelimiter, r.line)
 			r.width, f.fields = width, f.fields[:r.first+width]
 		}
 		for range width - r.width {
@@ -110,31 +82,30 @@ func (f *rowFilter) load(lastChunk bool) error {
 	}
 	if lastChunk && f.at == len(f.data) {
 		f.cutFooter()
-		f.findTotals()
 	}
 	for _, r := range f.rows {
 		if r.width < width {
-			f.count(shortRow, r)
+			f.irregular.Count(grid.ShortRow, r.line)
 		}
 	}
 	return nil
 }
 
-func (f *rowFilter) skippable(r row) (irregularity, bool) {
-	first, width := f.field(r, 0), len(f.layout.names)
+func (f *rowFilter) skippable(r row) (grid.Irregularity, bool) {
+	first, width := f.field(r, 0), len(f.layout.Names)
 	if r.width == width && len(first) > 0 && '0' <= first[0] && first[0] <= '9' {
 		return 0, false
 	}
 	switch {
 	case r.width == 1 && len(first) == 0:
-		return emptyLine, true
+		return grid.EmptyLine, true
 	case f.blankFrom(r, 0):
 		// In a table of one column, "" is how a program writes a row that must not be lost.
-		return blankRow, width > 1 || !f.isQuoted(first)
+		return grid.BlankRow, width > 1 || !f.isQuoted(first)
 	case r.width < width && bytes.HasPrefix(first, []byte("#")):
-		return commentRow, true
+		return grid.CommentRow, true
 	default:
-		return repeatedHeader, f.repeatsHeader(r)
+		return grid.RepeatedHeader, f.layout.RepeatsHeader(r.width, func(column int) []byte { return f.inside(f.field(r, column)) })
 	}
 }
 
@@ -148,14 +119,20 @@ func (f *rowFilter) blankFrom(r row, column int) bool {
 	return true
 }
 
-func (f *rowFilter) repeatsHeader(r row) bool {
-	if r.width != len(f.layout.header) || r.width == 1 || !f.layout.namesAreText {
-		return false
+// cutFooter drops the notes below the table.
+func (f *rowFilter) cutFooter() {
+	end := f.layout.FindEnd(len(f.rows), f.gridRow, &f.irregular)
+	f.rows, f.fields = f.rows[:end], f.fields[:end*len(f.layout.Names)]
+}
+
+func (f *rowFilter) gridRow(i int) grid.Row {
+	r := f.rows[i]
+	cells := make([]string, r.width)
+	for column := range cells {
+		cells[column] = f.text(f.field(r, column))
 	}
-	for i, cell := range f.layout.header {
-		if string(f.inside(f.field(r, i))) != cell {
-			return false
-		}
-	}
-	return true
+	row := grid.NewRow(cells, r.line)
+	text := f.data[f.fields[r.first].Start:f.fields[r.first+r.width-1].End]
+	row.LastLine += int64(bytes.Count(text, []byte{f.newline}))
+	return row
 }

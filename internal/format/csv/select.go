@@ -1,33 +1,20 @@
 package csv
 
 import (
-	"fmt"
-	"strings"
+	"slices"
 
-	"penstock/internal/infer"
-	"penstock/internal/quote"
+	"penstock/internal/grid"
 )
 
-// duckLineSize is the longest row that read_csv takes unless it is told otherwise.
-const duckLineSize = 2_000_000
-
-// parsing is all that read_csv is told of a file, but for its columns.
-type parsing struct {
-	delimiter, quote     byte
-	newline, compression string
-	skip, longestRow     int
-	serial               bool
-	quotedNulls          bool // "" is NULL rather than empty text
-}
-
-func (l *layout) parsing(stored form, found *findings) parsing {
-	p := parsing{
-		delimiter: l.delimiter, quote: l.quote, newline: `\n`, compression: stored.compression,
-		skip: l.skippedRows, longestRow: found.longestRow, serial: found.quotedBreaks || found.hasGaps(l),
-		quotedNulls: l.quotedNulls(found),
+func (f *file) parsing() grid.Parsing {
+	l, found := f.layout, f.found
+	p := grid.Parsing{
+		Delimiter: l.delimiter, Quote: l.quote, Newline: `\n`, Compression: f.form.compression,
+		Skip: l.skippedRows, LongestRow: found.longestRow, Serial: found.quotedBreaks || found.hasGaps(l),
+		QuotedNulls: l.quotedNulls(found),
 	}
 	if found.crlf {
-		p.newline = `\r\n`
+		p.Newline = `\r\n`
 	}
 	return p
 }
@@ -37,51 +24,33 @@ func (l *layout) quotedNulls(found *findings) bool {
 	return l.quotesAll && !found.bareEmpty
 }
 
-// selectRows writes the SQL before and after the file's path.
-func selectRows(p parsing, columns []infer.Column, kept []int, found *findings) (before, after string) {
-	fields := make([]string, len(columns))
-	values := make([]string, len(columns))
-	for i, c := range columns {
-		field, fieldType := fmt.Sprintf("c%d", i+1), c.Type
-		values[i] = field
-		emptyText := found.quotedEmpty[i] && !p.quotedNulls && !c.IsText()
-		if emptyText {
-			values[i] = "nullif(" + field + ", '')"
+// quotedEmpties names the columns that hold "" in any file, so that all files can agree in their SQL.
+func quotedEmpties(files []*file, settled []grid.Settled) map[string]bool {
+	names := map[string]bool{}
+	for i, f := range files {
+		for k, position := range settled[i].Positions {
+			if f.found.rows > 0 && f.found.quotedEmpty[position] {
+				names[settled[i].Columns[k].Name] = true
+			}
 		}
-		if found.rows == 0 {
-			values[i] = "CAST(NULL AS " + c.Type + ")"
-		} else if emptyText || !c.Plain() {
-			values[i], fieldType = c.Convert(values[i]), "VARCHAR"
-		}
-		fields[i] = field + ": " + quote.Text(fieldType)
 	}
-	outputs := make([]string, len(kept))
-	for i, column := range kept {
-		outputs[i] = values[column] + " AS " + quote.Name(columns[column].Name)
-	}
-	before = "SELECT " + strings.Join(outputs, ", ")
-	if found.rows == 0 {
-		// read_csv refuses some files with no rows, so the path is only mentioned.
-		return before + " WHERE ", " IS NULL"
-	}
-	return before + " FROM read_csv(", ", columns = {" + strings.Join(fields, ", ") + "}, " + p.options() + ")"
+	return names
 }
 
-// options state the whole dialect. Detection stays on only for its estimate of the number of rows,
-// without which DuckDB orders joins badly.
-func (p parsing) options() string {
-	quoteMark := quote.Text(strings.Trim(string(p.quote), "\x00"))
-	options := fmt.Sprintf("delim = %s, quote = %s, escape = %[2]s, comment = '', new_line = '%s', skip = %d, "+
-		"header = false, allow_quoted_nulls = %t, compression = '%s', hive_partitioning = false, sample_size = 1",
-		quote.Text(string(p.delimiter)), quoteMark, p.newline, p.skip, p.quotedNulls, p.compression)
-	size := p.longestRow + 1<<10
-	if size > duckLineSize {
-		options += fmt.Sprintf(", max_line_size = %d, buffer_size = %d", size, 2*size)
+// selectRows leaves to read_csv the columns that it reads exactly, and converts the others from text.
+func (f *file) selectRows(s *grid.Settled, p grid.Parsing, quotedEmpty map[string]bool) {
+	fieldTypes := slices.Repeat([]string{"VARCHAR"}, len(f.layout.Names))
+	values := make([]string, len(s.Kept))
+	for i, c := range s.Kept {
+		values[i] = grid.Field(s.Positions[i])
+		switch {
+		case quotedEmpty[c.Name] && !p.QuotedNulls && !c.IsText():
+			values[i] = c.Convert("nullif(" + values[i] + ", '')")
+		case !c.Plain():
+			values[i] = c.Convert(values[i])
+		default:
+			fieldTypes[s.Positions[i]] = c.Type
+		}
 	}
-	// The threads of read_csv lose their place if they start in a quoted field, at an empty line or
-	// in a buffer that is not many rows long.
-	if p.serial || size > duckLineSize {
-		options += ", parallel = false"
-	}
-	return options
+	p.Select(&s.Reading, fieldTypes, values)
 }

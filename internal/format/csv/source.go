@@ -3,6 +3,7 @@ package csv
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +31,7 @@ type form struct {
 	compression string // as read_csv names it
 	marked      bool   // starts with the byte order mark of UTF-8
 	transcoded  bool
+	encoding    string
 }
 
 // source is the text of a file, as UTF-8 with no byte order mark.
@@ -86,13 +88,14 @@ func (s *source) decode(name string) error {
 	if err != nil {
 		return err
 	}
+	s.encoding = cmp.Or(name, "utf-8")
 	switch start := s.peek(); {
 	case bytes.HasPrefix(start, []byte("\ufeff")):
-		s.marked = true
+		s.marked, s.encoding = true, "utf-8"
 		_, err := io.CopyN(io.Discard, s, int64(len("\ufeff")))
 		return err
 	case bytes.HasPrefix(start, []byte("\xff\xfe")), bytes.HasPrefix(start, []byte("\xfe\xff")):
-		charset = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
+		charset, s.encoding = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM), "utf-16"
 	}
 	if charset != unicode.UTF8 {
 		s.Reader, s.transcoded = charset.NewDecoder().Reader(s.Reader), true

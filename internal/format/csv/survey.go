@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"penstock/internal/grid"
 	"penstock/internal/infer"
 	"penstock/internal/tabular"
 )
@@ -146,6 +147,6 @@ func (s *surveyor) findStrayBreaks() {
 func (s *surveyor) findUndecodable() {
 	if i := bytes.IndexRune(s.data[:s.at], utf8.RuneError); i >= 0 {
 		line := s.line - int64(bytes.Count(s.data[i:s.at-1], []byte{s.newline})) - 1
-		s.found.undecodable.merge(tally{count: 1, line: line})
+		s.found.undecodable.Merge(grid.Tally{Count: 1, Line: line})
 	}
 }

@@ -62,6 +62,7 @@ func TestNumbers(t *testing.T) {
 func TestNullsAndBooleans(t *testing.T) {
 	checkExamples(t, []example{
 		{name: "markers", text: "n,land\n1,NA\nNA,NO\nN/A,DE\n", columns: "n BIGINT, land VARCHAR", rows: "1|NA / ∅|NO / ∅|DE", notes: notes(`note 3: column "n": read "N/A", "NA" as NULL in 2 rows`)},
+		{name: "markers in several columns", text: "a,b\n1,NA\nNA,2\n", columns: "a BIGINT, b BIGINT", rows: "1|∅ / ∅|2", notes: notes(`note 3: columns "a", "b": read "NA" as NULL in 2 fields`)},
 		{name: "markers among dates", text: column("2024-01-02", `\N`), columns: "v DATE", rows: "2024-01-02 / ∅", notes: notes("note 3: …")},
 		{name: "only markers", text: column("NA", "NA"), columns: "v VARCHAR", rows: "NA / NA"},
 		{name: "given markers", text: "n,s\n1,?\n-99,NA\n", options: tabular.Options{Nulls: []string{"-99", "?"}}, columns: "n BIGINT, s VARCHAR", rows: "1|∅ / ∅|NA"},
@@ -77,7 +78,7 @@ func TestDatesAndTimes(t *testing.T) {
 		{name: "month first", text: column("3/4/2024", "12/25/2024 1:05 PM"), columns: "v TIMESTAMP", rows: "2024-03-04 00:00:00 / 2024-12-25 13:05:00", notes: respelled},
 		{name: "either order", text: column("03/04/2024", "05/06/2024"), columns: "v VARCHAR", rows: "03/04/2024 / 05/06/2024", notes: notes("warning 2: …`date_format`…")},
 		{name: "both orders", text: column("25/12/2024", "12/25/2024"), columns: "v VARCHAR", rows: "…", notes: notes("warning 3: …another order…")},
-		{name: "order from another column", text: "a,v\n25/12/2024,03/04/2024\n", columns: "a DATE, v DATE", rows: "2024-12-25|2024-04-03", notes: notes("note 2: …", "note 2: …other columns", "note 2: …")},
+		{name: "order from another column", text: "a,v\n25/12/2024,03/04/2024\n", columns: "a DATE, v DATE", rows: "2024-12-25|2024-04-03", notes: notes(`note 2: columns "a", "v": …%d/%m/%Y`, "note 2: …other columns")},
 		{name: "dots", text: column("03.04.2024"), columns: "v DATE", rows: "2024-04-03", notes: notes("warning 2: …`date_format`…", "note 2: …")},
 		{name: "short years", text: column("25/12/24", "1/2/2023"), columns: "v DATE", rows: "2024-12-25 / 2023-02-01", notes: notes("note 2: …", "warning 2: …two digits…")},
 		{name: "names", text: column("5 Jan 2024", "March 6, 2024", "07-MAY-2024", "2024/6/8", "2024-07-09"), columns: "v DATE", rows: "2024-01-05 / 2024-03-06 / 2024-05-07 / 2024-06-08 / 2024-07-09", notes: respelled},
