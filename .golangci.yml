@@ -16,6 +16,14 @@ linters:
     - unconvert
     - wastedassign
   settings:
+    errcheck:
+      # These record or amend a diagnostic, and return it only so that calls can be chained.
+      exclude-functions:
+        - (*penstock/internal/diag.Diagnostic).Hintf
+        - (*penstock/internal/diag.Diagnostic).Suggest
+        - (*penstock/internal/yamldoc.Reader).Errorf
+        - (*penstock/internal/yamldoc.Reader).expected
+        - (*penstock/internal/sqlast.walker).refuse
     nolintlint:
       require-explanation: true
       require-specific: true

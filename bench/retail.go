@@ -20,9 +20,9 @@ func retail(r *report) {
 		dir := retailData(format)
 		write(filepath.Join(dir, "penstock.yaml"), "name: retail\n")
 		cold := coldRun(dir)
-		clear := cold.before
+		wipe := cold.before
 		cold.before = func(round int) {
-			clear(round)
+			wipe(round)
 			write(filepath.Join(dir, "pipes/margin.yaml"), pipe)
 		}
 		views := ""

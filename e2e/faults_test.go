@@ -167,6 +167,19 @@ func TestOrderSurvivesSharingAtScale(t *testing.T) {
 	p.equal("the first rows", p.rows("p.top"), "i\n999999\n999998\n")
 }
 
+func TestALargeResultKeepsItsOrderOnDiskAndFeedsItsReaders(t *testing.T) {
+	p := newProject(t, map[string]string{"pipes/p.yaml": `nodes:
+  - numbered: {sql: 'SELECT *, row_number() OVER (ORDER BY i) AS n FROM big ORDER BY i DESC', tests: [not_null: n]}
+  - file: {export: {file: out/p.csv}}
+`})
+	p.write("data/README", "")
+	p.duckdb(fmt.Sprintf("COPY (SELECT i, md5(i::VARCHAR) AS text FROM range(400000) t(i)) TO '%s'", p.path("data/big.parquet")))
+	p.run()
+	p.equal("written straight to its file", strings.Contains(p.report("history", "last").Statements[0].SQL, "INSERT INTO \"draft"), true)
+	p.equal("the stored rows are the exported ones", p.rows("p") == p.read("out/p.csv"), true)
+	p.equal("the first row", strings.HasPrefix(p.read("out/p.csv"), "i,text,n\n399999,"), true)
+}
+
 func TestEveryTypeSurvivesTheCache(t *testing.T) {
 	p := newProject(t, map[string]string{"pipes/p.yaml": "nodes:\n  - all: {sql: FROM test_all_types()}\n"})
 	types, rows := p.types("p"), p.rows("p")

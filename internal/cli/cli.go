@@ -85,7 +85,7 @@ A TARGET is a pipe, a pipe's node (sales.paid) or a source (orders, or source:or
 	mustRegister(root.MarkPersistentFlagDirname("dir"))
 	mustRegister(root.RegisterFlagCompletionFunc("env", a.completeEnvironments))
 	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.showCommand(), a.queryCommand(),
-		a.sqlCommand(), a.statusCommand(), a.historyCommand(), a.versionCommand())
+		a.sqlCommand(), a.inspectCommand(), a.statusCommand(), a.historyCommand(), a.versionCommand())
 	return root
 }
 

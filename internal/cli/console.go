@@ -60,7 +60,7 @@ func (c *console) print(text string) {
 // harmless spells out control characters, other than those to keep, so that data cannot drive a terminal.
 func harmless(text, keep string) string {
 	unsafe := func(r rune) bool {
-		return (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) && !strings.ContainsRune(keep, r)
+		return (unicode.IsControl(r) || (r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r))) && !strings.ContainsRune(keep, r)
 	}
 	if !strings.ContainsFunc(text, unsafe) {
 		return text
@@ -78,11 +78,14 @@ func harmless(text, keep string) string {
 
 // Note prints what a reader or a writer has to say.
 func (c *console) Note(_ *plan.Step, warning bool, message string) {
+	c.print(noteLevel(warning) + ": " + message)
+}
+
+func noteLevel(warning bool) string {
 	if warning {
-		c.print("warning: " + message)
-	} else {
-		c.print("note: " + message)
+		return "warning"
 	}
+	return "note"
 }
 
 // Begin shows a line with the elapsed time if the work takes long, and a percentage once there is one.

@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) runCommand() *cobra.Command {
-	var force, asJSON bool
+	var force, reuseDownloads, asJSON bool
 	command := &cobra.Command{
 		Use:   "run [TARGET…]",
 		Short: "Compute, test and publish what is out of date",
@@ -32,9 +32,10 @@ blocks what depends on it, and everything else still finishes.`,
 			var report *run.Report
 			err := a.inWorkspace(command.Context(), false, func(w *workspace.Workspace) (err error) {
 				report, err = w.Run(command.Context(), a.request.plan(), targets, run.Options{
-					Heading: store.Run{Trigger: "command line", Command: a.commandLine()},
-					Force:   force,
-					Watcher: &runPrinter{console: a.console, said: map[*diag.Diagnostic]bool{}},
+					Heading:        store.Run{Trigger: "command line", Command: a.commandLine()},
+					Force:          force,
+					ReuseDownloads: reuseDownloads,
+					Watcher:        &runPrinter{console: a.console, said: map[*diag.Diagnostic]bool{}},
 				})
 				return err
 			})
@@ -42,7 +43,7 @@ blocks what depends on it, and everything else still finishes.`,
 				a.console.print(summary(report))
 			}
 			if asJSON {
-				if printing := a.printRunJSON(report, err); err == nil {
+				if printing := a.printRunJSON(report, err); err == nil && report.Status == run.Finished {
 					err = printing
 				}
 			}
@@ -56,6 +57,7 @@ blocks what depends on it, and everything else still finishes.`,
 		},
 	}
 	command.Flags().BoolVar(&force, "force", false, "compute and write everything, even if it is up to date")
+	command.Flags().BoolVar(&reuseDownloads, "reuse-downloads", false, "take a copy under an hour old instead of fetching a URL again")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
 	return a.computes(command)
 }

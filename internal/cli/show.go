@@ -14,7 +14,6 @@ import (
 	"penstock/internal/explore"
 	"penstock/internal/format/output"
 	"penstock/internal/plan"
-	"penstock/internal/source"
 	"penstock/internal/workspace"
 )
 
@@ -22,6 +21,7 @@ const defaultLimit = 100
 
 func (a *app) showCommand() *cobra.Command {
 	var view plan.View
+	var options assignments
 	var format string
 	command := &cobra.Command{
 		Use:   "show TARGET-OR-FILE",
@@ -37,9 +37,12 @@ func (a *app) showCommand() *cobra.Command {
 			if view.Limit < 0 {
 				return diag.Usagef("--limit must be 0 or more")
 			}
-			_, isFile := source.Name(args[0])
+			var err error
+			if view.Reading, err = workspace.ReadingSettings(options); err != nil {
+				return err
+			}
 			ctx := command.Context()
-			return a.printRows(ctx, format, isFile, func(w *workspace.Workspace) (*explore.Rows, error) {
+			return a.printRows(ctx, format, looksLikeFile(args[0]), func(w *workspace.Workspace) (*explore.Rows, error) {
 				return w.Look(ctx, a.request.plan(), args[0], view, a.console)
 			}, func(rows int64) {
 				if !command.Flags().Changed("limit") && rows == defaultLimit {
@@ -53,6 +56,7 @@ func (a *app) showCommand() *cobra.Command {
 	command.Flags().StringVar(&view.Sort, "sort", "", "order by these `COLUMNS`, as after ORDER BY")
 	command.Flags().StringVar(&view.Failing, "failing", "", "print what fails the node's `TEST`")
 	addFormatFlag(command, &format)
+	addOptionFlag(command, &options)
 	return a.computes(command)
 }
 
@@ -123,7 +127,7 @@ func (a *app) printRows(ctx context.Context, formatName string, anywhere bool, o
 		if known {
 			count, err = rows.Write(ctx, a.out, format, w.Store.Scratch())
 		} else {
-			count, err = a.printAsTable(ctx, rows)
+			count, err = a.printAsTable(ctx, rows, w.Store.Scratch())
 		}
 		if err == nil {
 			printed(count)
@@ -134,7 +138,7 @@ func (a *app) printRows(ctx context.Context, formatName string, anywhere bool, o
 
 var numericType = regexp.MustCompile(`^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL\(\d+,\d+\))$`)
 
-func (a *app) printAsTable(ctx context.Context, rows *explore.Rows) (count int64, err error) {
+func (a *app) printAsTable(ctx context.Context, rows *explore.Rows, scratch string) (count int64, err error) {
 	const widestOnTerminal = 60
 	onTerminal := terminalWidth(a.out) > 0
 	var names, types []string
@@ -145,23 +149,22 @@ func (a *app) printAsTable(ctx context.Context, rows *explore.Rows) (count int64
 		right = append(right, numericType.MatchString(column.Type))
 	}
 	t := newTable(a.out, right, names, types)
-	err = rows.Each(ctx, func(row []any) error {
+	count, err = rows.Write(ctx, io.Discard, output.Cells(func(row []*string) error {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			switch text, isText := cell.(string); {
-			case !isText:
+			switch {
+			case cell == nil:
 				cells[i] = "NULL"
-			case text == "NULL":
+			case *cell == "NULL":
 				cells[i] = `"NULL"`
 			case onTerminal:
-				cells[i] = runewidth.Truncate(text, widestOnTerminal, "…")
+				cells[i] = runewidth.Truncate(*cell, widestOnTerminal, "…")
 			default:
-				cells[i] = text
+				cells[i] = *cell
 			}
 		}
-		count++
 		return t.add(cells...)
-	})
+	}), scratch)
 	if err != nil {
 		return 0, err
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 )
@@ -33,9 +34,17 @@ func newTable(out io.Writer, right []bool, headings ...[]string) *table {
 func (t *table) measure(cells []string) {
 	for i, cell := range cells {
 		cells[i] = harmless(cell, "")
-		t.widths[i] = max(t.widths[i], runewidth.StringWidth(cells[i]))
+		t.widths[i] = max(t.widths[i], width(cells[i]))
 	}
 	t.waiting = append(t.waiting, cells)
+}
+
+// width skips the search for graphemes in plain text, where it takes most of the time.
+func width(text string) int {
+	if utf8.RuneCountInString(text) == len(text) {
+		return len(text)
+	}
+	return runewidth.StringWidth(text)
 }
 
 func (t *table) add(cells ...string) error {
@@ -67,8 +76,9 @@ func (t *table) printWaiting() error {
 func (t *table) print(cells []string) error {
 	padded := make([]string, len(cells))
 	for i, cell := range cells {
-		if padded[i] = runewidth.FillRight(cell, t.widths[i]); t.right[i] {
-			padded[i] = runewidth.FillLeft(cell, t.widths[i])
+		padding := strings.Repeat(" ", max(t.widths[i]-width(cell), 0))
+		if padded[i] = cell + padding; t.right[i] {
+			padded[i] = padding + cell
 		}
 	}
 	_, err := t.out.WriteString(strings.TrimRight(strings.Join(padded, "  "), " ") + "\n")

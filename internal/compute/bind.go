@@ -3,14 +3,12 @@ package compute
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
-	"penstock/internal/quote"
 	"penstock/internal/tabular"
 )
 
@@ -20,6 +18,9 @@ import (
 func (s *Session) Bind(ctx context.Context, step *plan.Step) (bool, error) {
 	st := s.states[step]
 	st.binding.Do(func() {
+		if len(st.problems) > 0 { // its download failed
+			return
+		}
 		err := s.bind(ctx, step, st)
 		if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
 			problem.Node, st.problems = step.Name, diag.List{problem}
@@ -40,7 +41,7 @@ func (s *Session) BindChecks(ctx context.Context, checks []*plan.Check) error {
 		if err != nil {
 			return err
 		}
-		if st := s.states[check.Query]; sound && check.Message && !hasColumn(st.columns, "message") {
+		if st := s.states[check.Query]; sound && check.Message && !tabular.Has(st.columns, "message") {
 			st.problems = diag.List{check.Place.Errorf(diag.Bind, "a message needs a column named \"message\"").
 				Hintf("write SELECT 'info' AS level, … AS message")}
 		}
@@ -66,7 +67,7 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 	if !step.Compiled() {
 		return nil
 	}
-	if step.File != nil {
+	if step.Source != nil {
 		return s.bindSource(ctx, step, st)
 	}
 	if s.Locate(ctx, step) {
@@ -92,7 +93,7 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 
 func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (err error) {
 	fusion := plan.Fuse(func(input *plan.Step) string {
-		if input.File == nil && s.states[input].located != "" {
+		if input.Source == nil && s.states[input].located != "" {
 			return s.states[input].located
 		}
 		return "FROM work." + input.Table
@@ -114,44 +115,11 @@ func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (er
 		}
 		seen[strings.ToLower(column.Name)] = true
 	}
+	if st.unread {
+		return nil
+	}
 	create := step.Place.Format("CREATE TABLE work.%s AS %s WITH NO DATA",
 		diag.Text{Value: step.Table}, fusion.With(step.SQL.Format("FROM (%s\n)", step.SQL)))
 	_, err = s.engine.Exec(ctx, duck.Statement{SQL: create.Value, Values: fusion.Bound()})
 	return s.explainBind(ctx, step, create, err)
-}
-
-func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) error {
-	progress, end := s.monitor.Begin("reading " + step.File.Shown)
-	table, err := step.File.Open(ctx, s.store, progress)
-	if end(); err != nil {
-		return err
-	}
-	for _, note := range table.Notes {
-		s.monitor.Note(step, note.Warning, fmt.Sprintf("%s: %s", diag.Span{File: step.File.Shown, Line: int(note.Line)}, note.Message))
-	}
-	st.located, st.columns = table.Select, table.Columns
-	definition := "AS " + table.Select + " WITH NO DATA"
-	if len(table.Columns) > 0 {
-		definition = "(" + columnDefinitions(table.Columns) + ")"
-	}
-	_, err = s.engine.Exec(ctx, duck.Statement{SQL: "CREATE TABLE work." + step.Table + " " + definition})
-	if err == nil && len(table.Columns) == 0 {
-		st.columns, err = s.engine.Columns(ctx, duck.Statement{SQL: "DESCRIBE work." + step.Table})
-	}
-	if failure, ok := errors.AsType[*duck.Error](err); ok {
-		return diag.Span{File: step.File.Shown}.Errorf(diag.Data, "%s", strings.ReplaceAll(failure.Message, step.File.Path, step.File.Shown))
-	}
-	return err
-}
-
-func columnDefinitions(columns []tabular.Column) string {
-	definitions := make([]string, len(columns))
-	for i, column := range columns {
-		definitions[i] = quote.Name(column.Name) + " " + column.Type
-	}
-	return strings.Join(definitions, ", ")
-}
-
-func hasColumn(columns []tabular.Column, name string) bool {
-	return slices.ContainsFunc(columns, func(c tabular.Column) bool { return strings.EqualFold(c.Name, name) })
 }

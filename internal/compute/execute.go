@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -21,7 +22,10 @@ const maxMessages = 100
 // it, and computed once. The steps must have been bound.
 type Work struct {
 	// Hold lists the steps whose rows are to stay at hand, in memory.
-	Hold   []*plan.Step
+	Hold []*plan.Step
+	// ToFile writes the one held step straight to the file that Store will keep, which spares a copy
+	// of a large result. A statement can write to only one database, so there cannot be two.
+	ToFile bool
 	Checks []*plan.Check
 	Copies []Copy
 	// Executed, when set, is given the statement before it runs.
@@ -30,9 +34,11 @@ type Work struct {
 
 // Copy writes the rows of a step to a scratch file.
 type Copy struct {
-	Step   *plan.Step
+	Rows   *plan.Step
 	Format output.Format
 	Path   string
+	// For is the step that notes about the format are given to.
+	For *plan.Step
 }
 
 // Outcome is what a statement counted.
@@ -47,23 +53,30 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 	outcome := Outcome{Rows: map[*plan.Step]int64{}, Verdicts: map[*plan.Check]Verdict{}}
 	fusion := s.Fuse()
 	var writes []plan.Write
+	var file *draft
+	var err error
+	if work.ToFile {
+		if file, err = s.startDraft(ctx, work.Hold[0], false, nil); err != nil {
+			return outcome, err
+		}
+	}
 	for _, step := range work.Hold {
-		writes = append(writes, plan.Write{Step: step, Before: "INSERT INTO work." + step.Table + " ", Select: "SELECT * FROM " + fusion.Read(step)})
+		table, _ := home(step, file)
+		writes = append(writes, plan.Write{Step: step, Before: "INSERT INTO " + table + " ", Select: "SELECT * FROM " + fusion.Read(step)})
 	}
 	for _, c := range work.Copies {
 		writes = append(writes, s.Write(fusion, c))
 	}
-	var err error
 	switch {
 	case len(writes)+len(work.Checks) == 0:
 	case len(writes) == 1 && len(work.Checks) == 0:
-		err = s.run(ctx, fusion, fusion.Only(writes[0]), work.Executed, func(statement duck.Statement) (err error) {
-			outcome.Rows[writes[0].Step.Rows()], err = s.engine.Exec(ctx, statement)
+		err = s.run(ctx, fusion, fusion.Only(writes[0]), work, func(statement duck.Statement) (err error) {
+			outcome.Rows[writes[0].Step], err = s.engine.Exec(ctx, statement)
 			return err
 		})
 	default:
 		tallies := s.tallies(fusion, writes, work.Checks)
-		err = s.run(ctx, fusion, fusion.With(tallies.query(), writes...), work.Executed, func(statement duck.Statement) error {
+		err = s.run(ctx, fusion, fusion.With(tallies.query(), writes...), work, func(statement duck.Statement) error {
 			return s.engine.Query(ctx, statement, func(row []any) error { return tallies.scan(row, outcome) })
 		})
 	}
@@ -71,7 +84,9 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 		return outcome, err
 	}
 	for _, step := range work.Hold {
-		s.states[step].located, s.states[step].held = "FROM work."+step.Table, true
+		st := s.states[step]
+		table, release := home(step, file)
+		st.located, st.release, st.draft = "FROM "+table, release, file
 	}
 	for check, verdict := range outcome.Verdicts {
 		s.store.Facts.Put(s.verdictKey(check), verdict)
@@ -79,14 +94,38 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 	return outcome, nil
 }
 
+// home is the table that holds a step's rows, and the statement that frees it.
+func home(step *plan.Step, file *draft) (table, release string) {
+	if file != nil {
+		return file.name + ".result", "DETACH DATABASE IF EXISTS " + file.name
+	}
+	return "work." + step.Table, "DROP TABLE work." + step.Table
+}
+
 // Write adds a copy's reading to the fusion, and returns the rest of it.
 func (s *Session) Write(fusion *plan.Fusion, c Copy) plan.Write {
-	query, notes := c.Format.Select(fusion.Read(c.Step.Rows()), s.Columns(c.Step))
+	query, notes := c.Format.Select(fusion.Read(c.Rows), s.Columns(c.Rows))
 	for _, note := range notes {
-		s.monitor.Note(c.Step, true, note)
+		// A statement that is redone node by node would say it twice.
+		if _, said := s.said.LoadOrStore(c.For.Name+note, true); !said {
+			s.monitor.Note(c.For, true, note)
+		}
 	}
 	before, after := c.Format.Copy(c.Path)
-	return plan.Write{Step: c.Step, Before: before, Select: query, After: after}
+	return plan.Write{Step: c.Rows, Before: before, Select: query, After: after}
+}
+
+// Finish makes the final file of a format from its copies, given the number of rows in each.
+func (s *Session) Finish(ctx context.Context, to io.Writer, copies []Copy, sheets []string, rows map[*plan.Step]int64) error {
+	parts := make([]output.Part, len(copies))
+	for i, c := range copies {
+		parts[i] = output.Part{Name: sheets[i], Columns: s.Columns(c.Rows), Rows: rows[c.Rows], Path: c.Path}
+	}
+	notes, err := copies[0].Format.Finish(ctx, to, parts)
+	for _, note := range notes {
+		s.monitor.Note(copies[0].For, true, note)
+	}
+	return err
 }
 
 // Fuse starts a statement over what is at hand.
@@ -94,29 +133,26 @@ func (s *Session) Fuse() *plan.Fusion {
 	return plan.Fuse(func(step *plan.Step) string { return s.states[step].located })
 }
 
-// Query calls each for every row of a SELECT over the fused steps.
-func (s *Session) Query(ctx context.Context, fusion *plan.Fusion, last string, each func(row []any) error) error {
-	return s.run(ctx, fusion, fusion.With(diag.Text{Value: last}), nil, func(statement duck.Statement) error {
-		return s.engine.Query(ctx, statement, each)
-	})
-}
-
-func (s *Session) run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, executed func(*plan.Fusion, diag.Text), do func(duck.Statement) error) error {
-	if executed != nil {
-		executed(fusion, sql)
+func (s *Session) run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, work Work, do func(duck.Statement) error) error {
+	if work.Executed != nil {
+		work.Executed(fusion, sql)
 	}
 	progress, end := s.monitor.Begin(s.label(fusion))
 	err := do(duck.Statement{SQL: sql.Value, Values: fusion.Bound(), Progress: progress})
 	end()
 	for _, step := range fusion.Steps {
-		if step.File != nil && ctx.Err() == nil {
-			if changed := step.File.Verify(); changed != nil {
+		if step.Source != nil && ctx.Err() == nil {
+			if changed := step.Source.Verify(); changed != nil {
 				return changed
 			}
 		}
 	}
 	if failure, ok := errors.AsType[*duck.Error](err); ok {
-		return explain(diag.Compute, sql, fusion.Steps[len(fusion.Steps)-1].Place, failure)
+		culprit := fusion.Steps[len(fusion.Steps)-1]
+		if len(work.Copies) > 0 && s.states[culprit].located != "" {
+			culprit = work.Copies[0].For
+		}
+		return explain(diag.Compute, sql, culprit.Place, failure)
 	}
 	return err
 }

@@ -11,8 +11,10 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
+	"penstock/internal/source"
 	"penstock/internal/sqlast"
 	"penstock/internal/sqltext"
+	"penstock/internal/tabular"
 )
 
 // explain places the engine's error in the user's own text, or at fallback.
@@ -68,6 +70,9 @@ func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement di
 		return problem
 	}
 	problem.Message = fmt.Sprintf("column %q is not in the input of %s", name, describeStep(step))
+	if name == source.FileColumn {
+		return problem.Hintf("only the node that reads a pattern can name it; there, write SELECT *, %s", name)
+	}
 	if dropper := s.dropperOf(ctx, step, name, map[*plan.Step]bool{}); dropper != nil && dropper.Pipe == step.Pipe {
 		return problem.Hintf("node %q (line %d) drops it", dropper.Node, dropper.Place.Span().Line)
 	} else if dropper != nil {
@@ -94,7 +99,7 @@ func (s *Session) dropperOf(ctx context.Context, step *plan.Step, column string,
 		seen[input] = true
 		for _, above := range input.Inputs {
 			// A stored input was bound without its own inputs.
-			if sound, _ := s.Bind(ctx, above); sound && hasColumn(s.states[above].columns, column) {
+			if sound, _ := s.Bind(ctx, above); sound && tabular.Has(s.states[above].columns, column) {
 				return input
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"penstock/internal/digest"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
+	"penstock/internal/source"
 	"penstock/internal/store"
 	"penstock/internal/tabular"
 )
@@ -43,6 +44,8 @@ type Session struct {
 	monitor Monitor
 	reuse   Reuse
 	states  map[*plan.Step]*state
+	sources map[*source.Source]*opened
+	said    sync.Map
 }
 
 type state struct {
@@ -51,9 +54,12 @@ type state struct {
 	fingerprint, key string
 	// drawn means that the key is new, and no earlier result can exist.
 	drawn bool
+	// unread means that it is a test, whose rows no step reads or holds.
+	unread bool
 
 	located string // a SELECT of its rows, once they are at hand
-	held    bool   // its table in the work schema has its rows
+	release string // the statement that frees them
+	draft   *draft // set if they were computed straight into a result file
 	sought  bool   // the cache has been asked for it
 
 	binding  sync.Once
@@ -62,17 +68,35 @@ type state struct {
 	failure  error
 }
 
-// Start names the result of each step, and confines the engine to the plan's files.
-func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, reuse Reuse, monitor Monitor) (*Session, error) {
-	s := &Session{engine: engine, store: cache, monitor: monitor, reuse: reuse, states: map[*plan.Step]*state{}}
+// Policy is what a session reuses.
+type Policy struct {
+	Reuse     Reuse
+	Downloads source.Downloads
+}
+
+// Start fetches the plan's URLs, names the result of each step, and confines the engine to the plan's files.
+func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, policy Policy, monitor Monitor) (*Session, error) {
+	s := &Session{engine: engine, store: cache, monitor: monitor, reuse: policy.Reuse,
+		states: map[*plan.Step]*state{}, sources: map[*source.Source]*opened{}}
 	var files []string
 	for _, step := range p.Steps {
+		var problems diag.List
+		if step.Source != nil {
+			var err error
+			if problems, err = s.fetch(ctx, step, policy.Downloads); err != nil {
+				return nil, err
+			}
+			s.note(step, step.Source.TakeNotes())
+			for _, file := range step.Source.Files {
+				files = append(files, file.Path)
+			}
+		}
+		step.Estimate()
 		s.name(step)
+		s.states[step].problems, s.states[step].unread = problems, false
 		for _, check := range step.Checks {
 			s.name(check.Query)
-		}
-		if step.File != nil {
-			files = append(files, step.File.Path)
+			s.states[check.Query].unread = true
 		}
 	}
 	if _, err := engine.Exec(ctx, duck.Statement{SQL: "CREATE SCHEMA work"}); err != nil {
@@ -90,6 +114,9 @@ func (s *Session) name(step *plan.Step) {
 	keys := make([]string, len(step.Inputs))
 	for i, input := range step.Inputs {
 		keys[i] = s.states[input].key
+	}
+	if step.Source != nil {
+		keys = []string{step.Source.Version()}
 	}
 	st := &state{fingerprint: digest.Of(step.Code, keys)}
 	st.key, s.states[step] = st.fingerprint, st

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"penstock/internal/duck"
 	"penstock/internal/plan"
@@ -16,7 +17,7 @@ const smallCells = 2_000_000
 // Locate reports whether the step's rows are at hand, and attaches its stored result if it has one.
 func (s *Session) Locate(ctx context.Context, step *plan.Step) bool {
 	st := s.states[step]
-	if step.File != nil || st.located != "" {
+	if step.Source != nil || st.located != "" {
 		return true
 	}
 	if !s.accepts(step) || st.drawn || st.sought {
@@ -28,15 +29,13 @@ func (s *Session) Locate(ctx context.Context, step *plan.Step) bool {
 		return false
 	}
 	// A file that will not open is damaged, and computing the step again replaces it.
-	attach := fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, READ_ONLY)", quote.Text(path), quote.Name(st.key))
-	if _, err := s.engine.Exec(ctx, duck.Statement{SQL: attach}); err != nil {
+	if err := s.attach(ctx, st, path); err != nil {
 		if step.Pinned() && ctx.Err() == nil {
 			// Another answer under the same key would contradict what was made from the lost one.
 			st.failure = errors.Join(fmt.Errorf("the stored result of %s is damaged and was dropped; run again: %w", step.Name, err), s.store.Results.Drop(st.key))
 		}
 		return false
 	}
-	st.located = "FROM " + quote.Name(st.key) + ".result"
 	return true
 }
 
@@ -45,21 +44,41 @@ func (s *Session) Small(step *plan.Step, rows int64) bool {
 	return rows*int64(len(s.states[step].columns)) <= smallCells
 }
 
-// Store writes a step that is held in memory to the cache. It is a DuckDB file, the one form that
-// keeps every type exactly.
-func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error {
-	scratch, name := s.store.Scratch(), quote.Name("new "+s.Key(step))
+// draft is a result file that is being written.
+type draft struct{ path, name string }
+
+// startDraft makes a result file of what the step's table holds. It is a DuckDB file, the one form
+// that keeps every type exactly.
+func (s *Session) startDraft(ctx context.Context, step *plan.Step, small bool, progress func(float64)) (*draft, error) {
+	d := &draft{path: s.store.Scratch()}
+	d.name = quote.Name("draft " + filepath.Base(d.path))
 	options := "TYPE duckdb, STORAGE_VERSION 'latest', RECOVERY_MODE no_wal_writes"
-	if s.Small(step, rows) {
+	if small {
 		options += ", BLOCK_SIZE 16384" // a sixteenth of the disk and memory that the default takes
 	}
+	_, err := s.engine.Exec(ctx, duck.Statement{Progress: progress, SQL: fmt.Sprintf(
+		"ATTACH %s AS %[2]s (%s); CREATE TABLE %[2]s.result AS FROM work.%[4]s", quote.Text(d.path), d.name, options, step.Table)})
+	return d, err
+}
+
+// Store puts the rows of a held step in the cache.
+func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) (err error) {
 	progress, end := s.monitor.Begin("storing " + step.Name)
 	defer end()
-	_, err := s.engine.Exec(ctx, duck.Statement{Progress: progress, SQL: fmt.Sprintf(
-		"ATTACH %s AS %[2]s (%s); CREATE TABLE %[2]s.result AS FROM work.%[4]s; CHECKPOINT %[2]s; DETACH %[2]s",
-		quote.Text(scratch), name, options, step.Table)})
+	st := s.states[step]
+	d := st.draft
+	if d == nil {
+		d, err = s.startDraft(ctx, step, s.Small(step, rows), progress)
+	}
 	if err == nil {
-		_, err = s.store.Results.Put(s.Key(step), scratch)
+		_, err = s.engine.Exec(ctx, duck.Statement{SQL: fmt.Sprintf("CHECKPOINT %s; DETACH %[1]s", d.name)})
+	}
+	var path string
+	if err == nil {
+		path, err = s.store.Results.Put(st.key, d.path)
+	}
+	if err == nil && st.draft != nil {
+		err = s.attach(ctx, st, path) // its readers have no other copy
 	}
 	if err != nil {
 		return fmt.Errorf("storing the result: %w", err)
@@ -67,19 +86,22 @@ func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error 
 	return nil
 }
 
+func (s *Session) attach(ctx context.Context, st *state, path string) error {
+	name := quote.Name(st.key)
+	_, err := s.engine.Exec(ctx, duck.Statement{SQL: "ATTACH " + quote.Text(path) + " AS " + name + " (TYPE duckdb, READ_ONLY)"})
+	if err == nil {
+		st.located, st.release = "FROM "+name+".result", "DETACH "+name
+	}
+	return err
+}
+
 // Release frees the memory or the attached file behind steps that nothing will read again.
 func (s *Session) Release(ctx context.Context, steps []*plan.Step) error {
 	sql := ""
 	for _, step := range steps {
-		switch st := s.states[step]; {
-		case st.held:
-			sql += "DROP TABLE work." + step.Table + ";"
-		case st.located != "" && step.File == nil:
-			sql += "DETACH " + quote.Name(st.key) + ";"
-		default:
-			continue
+		if st := s.states[step]; st.release != "" {
+			sql, st.located, st.release = sql+st.release+";", "", ""
 		}
-		s.states[step].held, s.states[step].located = false, ""
 	}
 	if sql == "" {
 		return nil

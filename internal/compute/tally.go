@@ -8,6 +8,7 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/plan"
+	"penstock/internal/tabular"
 )
 
 // tally is one row of a statement's answer: a count of some rows, and of those among them that fail
@@ -39,7 +40,7 @@ func (s *Session) tallies(fusion *plan.Fusion, writes []plan.Write, checks []*pl
 		maps.Copy(fusion.Values, check.Query.Values)
 	}
 	for _, write := range writes {
-		if rows := write.Step.Rows(); !slices.ContainsFunc(all, func(t *tally) bool { return t.step == rows }) {
+		if rows := write.Step; !slices.ContainsFunc(all, func(t *tally) bool { return t.step == rows }) {
 			all = append(all, &tally{from: fusion.Read(rows), step: rows})
 		}
 	}
@@ -50,7 +51,7 @@ func (s *Session) checkTally(fusion *plan.Fusion, check *plan.Check) *tally {
 	t := &tally{from: fusion.Read(check.Query), check: check}
 	if check.Message {
 		level := "'info'"
-		if hasColumn(s.Columns(check.Query), "level") {
+		if tabular.Has(s.Columns(check.Query), "level") {
 			level = "coalesce(level::VARCHAR, 'info')"
 		}
 		t.from = fmt.Sprintf("(FROM %s LIMIT %d)", t.from, maxMessages+1)

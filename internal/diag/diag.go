@@ -81,7 +81,7 @@ func (d *Diagnostic) Error() string {
 	if d.File == "" {
 		return d.Message
 	}
-	return d.Span.String() + ": " + d.Message
+	return d.String() + ": " + d.Message
 }
 
 // Render adds the marked source line and the hint to Error.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"penstock/internal/format/output"
 	"penstock/internal/plan"
 	"penstock/internal/quote"
+	"penstock/internal/source"
 	"penstock/internal/tabular"
 )
 
@@ -56,34 +56,26 @@ func Open(ctx context.Context, session *compute.Session, p *plan.Plan) (*Rows, e
 	return &Rows{Columns: session.Columns(goal), session: session, goal: goal}, nil
 }
 
-// Each calls row with the text of every cell, or nil for NULL.
-func (r *Rows) Each(ctx context.Context, row func(cells []any) error) error {
-	return r.compute(ctx, func() error {
-		fusion := r.session.Fuse()
-		return r.session.Query(ctx, fusion, "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM "+fusion.Read(r.goal.Rows()), row)
-	})
-}
-
 // Write sends the rows through a scratch file, so that they need not fit in memory.
 func (r *Rows) Write(ctx context.Context, to io.Writer, format output.Format, scratch string) (rows int64, err error) {
-	err = r.compute(ctx, func() error {
-		outcome, err := r.session.Execute(ctx, compute.Work{Copies: []compute.Copy{{Step: r.goal, Format: format, Path: scratch}}})
-		rows = outcome.Rows[r.goal.Rows()]
+	copies := []compute.Copy{{Rows: r.goal.Rows(), For: r.goal, Format: format, Path: scratch}}
+	var outcome compute.Outcome
+	err = r.compute(ctx, func() (err error) {
+		outcome, err = r.session.Execute(ctx, compute.Work{Copies: copies})
 		return err
 	})
 	if err != nil {
 		return 0, err
 	}
-	file, err := os.Open(scratch)
-	if err != nil {
-		return 0, err
+	return outcome.Rows[r.goal.Rows()], r.session.Finish(ctx, to, copies, []string{output.DefaultSheet}, outcome.Rows)
+}
+
+// Source tells how the goal is read, if it is a source.
+func (r *Rows) Source() (*source.Source, *source.Table) {
+	if r.goal.Source == nil {
+		return nil, nil
 	}
-	if format.Finish != nil {
-		err = format.Finish(to, file)
-	} else {
-		_, err = io.Copy(to, file)
-	}
-	return rows, errors.Join(err, file.Close())
+	return r.goal.Source, r.session.Table(r.goal)
 }
 
 // compute stores the checkpoints on the way, so that the next look is quick, and then runs last.
@@ -139,10 +131,10 @@ func (r *Rows) storeCheckpoints(ctx context.Context, nodes []*plan.Step) error {
 func (r *Rows) Script(timezone string) string {
 	fusion := r.session.Fuse()
 	var sql diag.Text
-	if export := r.goal.Export; export != nil {
-		sql = fusion.Only(r.session.Write(fusion, compute.Copy{Step: r.goal, Format: export.Format, Path: export.Path}))
+	if export := r.goal.Export; export != nil && export.Format.Final() {
+		sql = fusion.Only(r.session.Write(fusion, compute.Copy{Rows: r.goal.Rows(), For: r.goal, Format: export.Format, Path: export.Path}))
 	} else {
-		sql = fusion.With(diag.Text{Value: "SELECT * FROM " + fusion.Read(r.goal)})
+		sql = fusion.With(diag.Text{Value: "SELECT * FROM " + fusion.Read(r.goal.Rows())})
 	}
 	return "SET TimeZone = " + quote.Text(timezone) + ";\n" + strings.TrimSpace(fusion.Values.Inline(sql.Value)) + ";\n"
 }

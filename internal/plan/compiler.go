@@ -38,6 +38,7 @@ type Compiler struct {
 
 	sources    map[*project.Source]*Step
 	files      map[string]*Step // by quoted path
+	twins      map[*Step]*Step
 	instances  map[string]*instance
 	compiling  []*instance
 	tables     map[string]bool
@@ -54,7 +55,7 @@ func NewCompiler(engine *duck.Engine, p *project.Project, root string, request R
 	}
 	c := &Compiler{
 		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params,
-		fixed: map[string]value.Value{}, sources: map[*project.Source]*Step{}, files: map[string]*Step{},
+		fixed: map[string]value.Value{}, sources: map[*project.Source]*Step{}, files: map[string]*Step{}, twins: map[*Step]*Step{},
 		instances: map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{},
 	}
 	if request.Date == "" {
@@ -148,7 +149,6 @@ func (c *Compiler) seal(step *Step, parts ...any) {
 		return
 	}
 	step.Code = digest.Of(duck.Version, c.project.Zone.String(), strings.ToLower(step.Name), parts)
-	step.estimate()
 }
 
 // fail records a problem of the step, or else an error that ends the whole call.

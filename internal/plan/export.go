@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -13,23 +14,32 @@ import (
 	"penstock/internal/jinja"
 	"penstock/internal/node"
 	"penstock/internal/project"
+	"penstock/internal/source"
 	"penstock/internal/sqlast"
 )
 
 func (c *Compiler) compileExport(ctx context.Context, in *instance, step *Step, definition node.Definition) {
 	step.Export = &Export{}
-	if input := c.from(ctx, in, step, definition); input != nil {
-		step.Inputs = []*Step{input}
-	}
-	if problem := c.locateExport(step, definition.Export.File); problem != nil {
+	export := definition.Export
+	if problem := c.locateExport(step, export); problem != nil {
 		c.fail(step, problem)
 	}
-	c.seal(step, step.Export.Shown, output.Version)
+	for _, sheet := range export.Sheets {
+		if input := c.from(ctx, in, step, sheet.From); input != nil {
+			step.Inputs, step.Export.Sheets = append(step.Inputs, input), append(step.Export.Sheets, cmp.Or(sheet.Name.Value, output.DefaultSheet))
+		}
+	}
+	if named := export.Sheets[0].Name; named.Value != "" && len(step.Problems) == 0 {
+		if err := step.Export.Format.CheckSheets(step.Export.Sheets); err != nil {
+			c.fail(step, named.Errorf(diag.YAML, "%v", err))
+		}
+	}
+	c.seal(step, step.Export.Shown, step.Export.Sheets, export.CSV, output.Version)
 }
 
 // from resolves the one input of a kind that has no SQL of its own.
-func (c *Compiler) from(ctx context.Context, in *instance, step *Step, definition node.Definition) *Step {
-	if from := definition.From; from.Value != "" {
+func (c *Compiler) from(ctx context.Context, in *instance, step *Step, from diag.Text) *Step {
+	if from.Value != "" {
 		table := sqlast.Table{Path: []string{from.Value}}
 		if name, ok := strings.CutSuffix(from.Value, ".rejects"); ok {
 			table.Path = []string{name, "rejects"}
@@ -43,8 +53,8 @@ func (c *Compiler) from(ctx context.Context, in *instance, step *Step, definitio
 	return in.steps[len(in.steps)-1].Rows()
 }
 
-func (c *Compiler) locateExport(step *Step, template diag.Text) *diag.Diagnostic {
-	written, problem := jinja.Path(template, c.fixed)
+func (c *Compiler) locateExport(step *Step, export *node.Export) *diag.Diagnostic {
+	written, problem := jinja.Path(export.File, c.fixed)
 	if problem != nil {
 		return problem
 	}
@@ -58,9 +68,9 @@ func (c *Compiler) locateExport(step *Step, template diag.Text) *diag.Diagnostic
 		return written.Errorf(diag.Forbidden, "an export cannot write %q, which is among the project's sources and definitions", file).
 			Hintf("write to a folder such as out/; to read these rows from another pipe, use `share:`")
 	}
-	format, known := output.ForFile(file)
-	if !known {
-		return written.Errorf(diag.YAML, "the format of %q is not known", file).Hintf("exports end in %s", strings.Join(output.Extensions(), ", "))
+	format, err := output.ForFile(file, export.CSV)
+	if err != nil {
+		return written.Errorf(diag.YAML, "%v", err)
 	}
 	if info, err := os.Stat(absolute); err == nil && info.IsDir() {
 		return written.Errorf(diag.File, "%q is a folder", file)
@@ -75,9 +85,16 @@ func (c *Compiler) guardDestinations(steps []*Step) {
 	// Letter case is ignored, as many file systems do.
 	key := func(path string) string { return strings.ToLower(resolved(path)) }
 	read := map[string]bool{}
+	var patterns []*source.Source
 	for _, step := range slices.Concat(slices.Collect(maps.Values(c.sources)), slices.Collect(maps.Values(c.files))) {
-		if step.File != nil {
-			read[key(step.File.Path)] = true
+		if step.Source == nil {
+			continue
+		}
+		for _, file := range step.Source.Files {
+			read[key(file.Path)] = true
+		}
+		if step.Source.Pattern != "" {
+			patterns = append(patterns, step.Source)
 		}
 	}
 	written := map[string]*Step{}
@@ -86,8 +103,8 @@ func (c *Compiler) guardDestinations(steps []*Step) {
 			continue
 		}
 		path := key(step.Export.Path)
-		if read[path] {
-			c.fail(step, step.Place.Errorf(diag.Forbidden, "an export cannot overwrite %q, which is a source", step.Export.Shown).
+		if read[path] || slices.ContainsFunc(patterns, func(s *source.Source) bool { return s.Matches(step.Export.Shown) }) {
+			c.fail(step, step.Place.Errorf(diag.Forbidden, "an export cannot write %q, which is a source", step.Export.Shown).
 				Hintf("write to another file; to read these rows from another pipe, use `share:`"))
 		} else if other := written[path]; other != nil {
 			problem := step.Place.Errorf(diag.Name, "%s and %s both write %q", other.Name, step.Name, step.Export.Shown)

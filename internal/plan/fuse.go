@@ -1,8 +1,8 @@
 package plan
 
 import (
+	"fmt"
 	"maps"
-	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/jinja"
@@ -61,7 +61,7 @@ func (f *Fusion) With(last diag.Text, writes ...Write) diag.Text {
 		body, shared := step.SQL, f.reads[step] > 1
 		if located := f.located(step); located != "" {
 			// A stored or columnar table is quicker to scan again than to pass on.
-			body, shared = step.Place.Becomes(located), shared && step.File != nil && step.File.Text()
+			body, shared = step.Place.Becomes(located), shared && step.Source != nil && step.Source.Text()
 		}
 		keyword := " AS NOT MATERIALIZED"
 		if shared {
@@ -69,8 +69,8 @@ func (f *Fusion) With(last diag.Text, writes ...Write) diag.Text {
 		}
 		add(step.Place.Format("%s (\n%s\n)", step.Place.Becomes(step.Table+keyword), body))
 	}
-	for _, w := range writes {
-		name := strings.TrimSuffix(w.Step.Table, `"`) + ` (write)"`
+	for i, w := range writes {
+		name := fmt.Sprintf(`"write.%d of %s`, i+1, w.Step.Table[1:])
 		add(w.Step.Place.Becomes(name + " AS (" + w.Before + w.Select + w.After + ")"))
 	}
 	if len(f.Steps) > 0 {

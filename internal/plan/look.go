@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,6 @@ import (
 	"penstock/internal/jinja"
 	"penstock/internal/project"
 	"penstock/internal/source"
-	"penstock/internal/tabular"
 	"penstock/internal/value"
 )
 
@@ -25,13 +25,17 @@ type View struct {
 	Filter, Sort string
 	// Limit is 0 for all rows.
 	Limit int
+	// Reading applies when the target is a file.
+	Reading source.Settings
 }
 
 // Look plans the rows of a target, or of a file. The one goal is a step that gives them.
 func (c *Compiler) Look(ctx context.Context, target string, view View) (*Plan, error) {
 	goals, in, err := c.target(ctx, target)
 	if _, unknown := errors.AsType[*UnknownTarget](err); unknown {
-		goals, err = c.file(ctx, target, err)
+		goals, err = c.file(ctx, target, view.Reading, err)
+	} else if err == nil && !reflect.ValueOf(view.Reading).IsZero() {
+		err = diag.Usagef("--option is for a file, and %q is not one", target).Hintf("a source's options go in sources/NAME.yaml")
 	}
 	if err == nil {
 		err = in.complete()
@@ -58,29 +62,38 @@ func (c *Compiler) Look(ctx context.Context, target string, view View) (*Plan, e
 	return p, c.finish(ctx, p.Steps)
 }
 
-// file plans a file that the caller names, which may lie anywhere: it is the caller's own choice.
-func (c *Compiler) file(ctx context.Context, path string, otherwise error) ([]*Step, error) {
-	_, known := source.Name(path)
-	absolute, err := filepath.Abs(path)
+// file plans a file or a URL that the caller names. It may lie anywhere, as it is the caller's own choice.
+func (c *Compiler) file(ctx context.Context, location string, settings source.Settings, otherwise error) ([]*Step, error) {
+	if source.IsURL(location) {
+		found, problem := source.Remote(location, settings, diag.Span{})
+		if problem != nil {
+			return nil, problem
+		}
+		return []*Step{c.fileStep(found, diag.Text{})}, nil
+	}
+	base, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(filepath.Join(c.root, path)); err == nil && c.root != "" && !filepath.IsAbs(path) {
-		absolute = filepath.Join(c.root, path)
-	}
-	if info, err := os.Stat(absolute); !known && (err != nil || info.IsDir()) {
-		return nil, otherwise
-	}
-	for _, s := range c.project.Sources {
-		if own, _ := c.sourcePath(s); filepath.Join(c.root, own) == absolute && len(s.Problems) == 0 {
-			return []*Step{c.source(ctx, s)}, nil
+	_, known := source.Name(location)
+	// A path is taken from the current folder, and failing that from the project's.
+	found, problem := source.Find(base, location, settings, diag.Span{})
+	if problem != nil && c.root != "" {
+		if inProject, missing := source.Find(c.root, location, settings, diag.Span{}); missing == nil {
+			found, problem = inProject, nil
 		}
 	}
-	step := c.newStep(path, diag.Text{})
-	if problem := c.attachFile(step, absolute, path, tabular.Options{}, diag.Span{}); problem != nil {
+	if info, err := os.Stat(location); problem != nil && !known && (err != nil || info.IsDir()) {
+		return nil, otherwise
+	} else if problem != nil {
 		return nil, problem
 	}
-	return []*Step{step}, nil
+	if relative, err := filepath.Rel(c.root, found.Files[0].Path); err == nil && found.Pattern == "" && reflect.ValueOf(settings).IsZero() {
+		if step := c.sourceAt(ctx, relative); step != nil {
+			return []*Step{step}, nil
+		}
+	}
+	return []*Step{c.fileStep(found, diag.Text{})}, nil
 }
 
 func failing(step *Step, test string) (*Step, error) {

@@ -84,8 +84,11 @@ func (n names) unknown(ctx context.Context, name string, written diag.Text) (*St
 			return nil, problem.Hintf("pipe %q has a node of that name, but only a pipe's output can be read: see `share:` and `output:`", other.Name)
 		}
 	}
-	candidates := append(n.in.pipe.NodeNames()[:len(n.in.steps)], n.c.project.Names()...)
-	return nil, problem.Hintf("put a CSV or Parquet file named %s in data/", name).Suggest(name, candidates)
+	if file := n.c.project.Overlooked(name); file != "" {
+		return nil, problem.Hintf("%s is not a source by itself: name it under `file:` in sources/%s.yaml", file, name)
+	}
+	candidates := slices.Concat(n.in.pipe.NodeNames()[:len(n.in.steps)], n.c.project.Names())
+	return nil, problem.Hintf("put a file named %s in data/", name).Suggest(name, candidates)
 }
 
 func (n names) qualified(path []string, written diag.Text) *diag.Diagnostic {

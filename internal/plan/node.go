@@ -3,8 +3,6 @@ package plan
 import (
 	"context"
 	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,8 +10,6 @@ import (
 	"penstock/internal/jinja"
 	"penstock/internal/node"
 	"penstock/internal/quote"
-	"penstock/internal/source"
-	"penstock/internal/sqlast"
 	"penstock/internal/sqltext"
 )
 
@@ -41,68 +37,6 @@ func (c *Compiler) scope(in *instance) jinja.Scope {
 	return jinja.Scope{Params: in.params, Fixed: c.fixed, Tables: map[string]string{"output": node.Output}}
 }
 
-// compileQuery parses sql, and rewrites each table name in it to that of the step that it means.
-func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, values jinja.Bindings) {
-	step := n.step
-	query, err := sqlast.Parse(ctx, c.engine, sql)
-	if err != nil {
-		c.fail(step, err)
-		return
-	}
-	for _, name := range slices.Sorted(maps.Keys(query.Params)) {
-		if _, ours := values[name]; !ours {
-			c.fail(step, query.Params[name].Errorf(diag.Forbidden, "SQL placeholders are not allowed").Hintf("declare a param, and write {{ NAME }}"))
-		}
-	}
-	var spliced diag.Builder
-	from := 0
-	for _, table := range query.Tables {
-		written := query.SQL.Slice(table.Start, table.End)
-		input := n.resolve(ctx, table, written, values)
-		if input == nil || table.Start < from {
-			continue
-		}
-		if slices.ContainsFunc(query.CTEs, func(cte string) bool { return strings.EqualFold(quote.Name(cte), input.Table) }) &&
-			!strings.EqualFold(quote.Name(table.Path[0]), input.Table) {
-			c.fail(step, written.Errorf(diag.Name, "a CTE named %s hides this table", input.Table).Hintf("rename the CTE"))
-		}
-		step.Inputs = append(step.Inputs, input)
-		if replacement := replacementFor(table, input, query.SQL.Value[table.End:]); replacement != "" {
-			spliced.Add(query.SQL.Slice(from, table.Start))
-			spliced.Add(written.Becomes(replacement))
-			from = table.End
-		}
-	}
-	spliced.Add(query.SQL.Slice(from, len(query.SQL.Value)))
-	step.SQL, step.Traits, step.Values = spliced.Text(), query.Traits, jinja.Bindings{}
-	// Some values went into the arguments of a call, or belong to another statement of the node.
-	for _, token := range sqltext.Code(step.SQL.Value) {
-		if binding, ok := values[token.Text[1:]]; ok && token.Kind == sqltext.Param {
-			step.Values[token.Text[1:]] = binding
-		}
-	}
-	c.seal(step, query.Hash)
-}
-
-// replacementFor is empty when the name is right as written.
-func replacementFor(table sqlast.Table, input *Step, after string) string {
-	written := table.Path[len(table.Path)-1]
-	alias := written
-	if input.File != nil && path.Clean(written) == input.File.Shown {
-		alias, _ = source.Name(written) // as in DuckDB, 'data/orders.csv' may be called orders
-	}
-	replacement := input.Table
-	if table.NeedsAlias && !strings.EqualFold(quote.Name(alias), input.Table) {
-		replacement += " AS " + quote.Name(alias)
-	} else if !table.Call && strings.EqualFold(quote.Name(written), input.Table) {
-		return ""
-	}
-	if strings.HasPrefix(after, `"`) {
-		replacement += " " // two quotes in a row would be one escaped quote
-	}
-	return replacement
-}
-
 func (c *Compiler) compileCheck(ctx context.Context, in *instance, owner *Step, test node.Test, values jinja.Bindings) *Check {
 	// The name stays out of the query, so that renaming a test does not run it again.
 	check := &Check{Test: test, Query: c.newStep(owner.Name+" test", test.Place)}
@@ -126,7 +60,7 @@ func (c *Compiler) compileCheck(ctx context.Context, in *instance, owner *Step, 
 	alias := test.Place.Becomes(quote.Name(owner.Node))
 	c.compileFilter(ctx, scope, alias, condition, diag.Text{}, values)
 	from := owner.Rows().Table + " AS " + alias.Value
-	if sql := check.Query.SQL; len(check.Query.Inputs) == 1 && len(check.Query.Problems) == 0 {
+	if sql := check.Query.SQL; slices.Equal(check.Query.Inputs, []*Step{owner.Rows()}) && len(check.Query.Problems) == 0 {
 		start := strings.Index(sql.Value, from) + len(from) + len(" WHERE ")
 		check.Scan = &Scan{From: from, Where: sql.Slice(start, len(sql.Value))}
 	}

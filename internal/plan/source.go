@@ -2,10 +2,8 @@ package plan
 
 import (
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/duck"
@@ -14,86 +12,115 @@ import (
 	"penstock/internal/source"
 	"penstock/internal/sqlast"
 	"penstock/internal/sqltext"
-	"penstock/internal/tabular"
 )
 
 func (c *Compiler) source(ctx context.Context, s *project.Source) *Step {
 	if step := c.sources[s]; step != nil {
 		return step
 	}
-	step := c.newStep(s.Name, s.File)
+	step := c.newStep(s.Name, s.Location)
 	c.sources[s], step.Problems = step, slices.Clone(s.Problems)
 	if len(step.Problems) > 0 {
 		return step
 	}
-	options := s.Options
-	options.Types = slices.Clone(options.Types)
+	settings := source.Settings{Format: s.Format, Latest: s.Latest, Options: s.Options}
+	settings.Options.Types = slices.Clone(s.Options.Types)
 	for i, declared := range s.Types {
-		options.Types[i].Type = c.canonicalType(ctx, step, declared)
+		settings.Options.Types[i].Type = c.canonicalType(ctx, step, declared)
 	}
-	file, problem := c.sourcePath(s)
 	at := diag.Span{File: s.Definition}
 	if s.Written {
-		at = s.File.Span()
+		at = s.Location.Span()
 	}
-	if problem == nil {
-		problem = c.attachFile(step, filepath.Join(c.root, file), file, options, at)
+	location, problem := c.location(s)
+	if problem == nil && s.Remote {
+		step.Source, problem = source.Remote(location, settings, at)
+	} else if problem == nil {
+		step.Source, problem = source.Find(c.root, location, settings, at)
 	}
 	if problem != nil {
+		step.Source = nil
 		c.fail(step, problem)
 	}
+	c.seal(step)
 	return step
 }
 
-func (c *Compiler) sourcePath(s *project.Source) (string, *diag.Diagnostic) {
+// location is the source's URL, or its path within the project.
+func (c *Compiler) location(s *project.Source) (string, *diag.Diagnostic) {
 	if !s.Written {
-		return s.File.Value, nil
+		return s.Location.Value, nil
 	}
-	expanded, problem := jinja.Path(s.File, c.fixed)
+	if s.Remote {
+		expanded, problem := jinja.URL(s.Location, c.fixed)
+		return expanded.Value, problem
+	}
+	expanded, problem := jinja.Path(s.Location, c.fixed)
 	if problem != nil {
 		return "", problem
 	}
 	return project.CheckPath(expanded)
 }
 
-// quotedPath resolves FROM 'folder/file.csv'. A file that is a source is read as that source is.
+// sourceAt finds the source that is the file at a path within the project. Its options then hold
+// however the file is named.
+func (c *Compiler) sourceAt(ctx context.Context, path string) *Step {
+	name, _ := source.Name(path)
+	if s := c.project.Source(name); s != nil && len(s.Problems) == 0 {
+		if own, _ := c.location(s); own == path {
+			return c.source(ctx, s)
+		}
+	}
+	return nil
+}
+
+// quotedPath resolves FROM 'folder/file.csv'.
 func (c *Compiler) quotedPath(ctx context.Context, written diag.Text) (*Step, *diag.Diagnostic) {
-	file, problem := project.CheckPath(written)
+	path, problem := project.CheckPath(written)
+	if problem != nil {
+		if source.IsURL(written.Value) {
+			problem.Hintf("SQL never reaches the network: define a source with `url:` in sources/")
+		}
+		return nil, problem
+	}
+	if step := c.sourceAt(ctx, path); step != nil {
+		return step, nil
+	}
+	if step := c.files[path]; step != nil {
+		return step, nil
+	}
+	found, problem := source.Find(c.root, path, source.Settings{}, written.Span())
 	if problem != nil {
 		return nil, problem
 	}
-	if name, _ := source.Name(file); c.project.Source(name) != nil {
-		if own, _ := c.sourcePath(c.project.Source(name)); own == file && len(c.project.Source(name).Problems) == 0 {
-			return c.source(ctx, c.project.Source(name)), nil
-		}
-	}
-	if step := c.files[file]; step != nil {
-		return step, nil
-	}
 	// Only the project's owner, by defining a source, may follow a link out of the project.
-	absolute := filepath.Join(c.root, file)
-	if relative, err := filepath.Rel(resolved(c.root), resolved(absolute)); err != nil || relative != file {
+	root := resolved(c.root)
+	for _, file := range found.Files {
+		relative, _ := filepath.Rel(root, resolved(file.Path)) // both are absolute
 		if _, problem := project.CheckPath(written.Becomes(relative)); problem != nil {
-			return nil, written.Errorf(diag.Forbidden, "%q is a link to a place outside the project", file).Hintf("define it as a source in sources/")
+			return nil, written.Errorf(diag.Forbidden, "%q is a link to a place outside the project", file.Shown).Hintf("define it as a source in sources/")
 		}
 	}
-	step := c.newStep(file, written)
-	if problem := c.attachFile(step, absolute, file, tabular.Options{}, written.Span()); problem != nil {
-		return nil, problem
-	}
-	c.files[file] = step
-	return step, nil
+	c.files[path] = c.fileStep(found, written)
+	return c.files[path], nil
 }
 
-func (c *Compiler) attachFile(step *Step, absolute, shown string, options tabular.Options, at diag.Span) (problem *diag.Diagnostic) {
-	if step.File, problem = source.Find(absolute, shown, options, at); problem != nil {
-		return problem
+func (c *Compiler) fileStep(found *source.Source, place diag.Text) *Step {
+	step := c.newStep(found.Shown, place)
+	step.Source = found
+	c.seal(step)
+	return step
+}
+
+// withFileColumn is the twin of a pattern's step that also tells each row's file.
+func (c *Compiler) withFileColumn(pattern *Step) *Step {
+	if c.twins[pattern] == nil {
+		twin := c.newStep(pattern.Name+" with "+source.FileColumn, pattern.Place)
+		twin.Source, twin.WithFile, twin.Problems = pattern.Source, true, pattern.Problems
+		c.seal(twin)
+		c.twins[pattern], twin.Name = twin, pattern.Name
 	}
-	c.seal(step, step.File.Settings(), step.File.ID)
-	if step.size = step.File.ID.Size; !strings.EqualFold(path.Ext(shown), ".csv") {
-		step.size *= 4 // about what compression saves
-	}
-	return nil
+	return c.twins[pattern]
 }
 
 // canonicalType has the engine spell a declared type, so that only a type ever reaches a reader.

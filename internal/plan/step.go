@@ -26,10 +26,12 @@ type Step struct {
 	// Table is the quoted name under which other steps' SQL reads it. It is unique in the plan.
 	Table string
 
-	File   *source.File
-	Export *Export
-	SQL    diag.Text
-	Values jinja.Bindings
+	Source *source.Source
+	// WithFile adds the column that tells which file of a pattern each row is from.
+	WithFile bool
+	Export   *Export
+	SQL      diag.Text
+	Values   jinja.Bindings
 	sqlast.Traits
 
 	// Inputs has an entry for each time that the SQL names a table.
@@ -50,6 +52,8 @@ type Export struct {
 	// Path is absolute, and Shown is relative to the project.
 	Path, Shown string
 	Format      output.Format
+	// Sheets has a name for each input.
+	Sheets []string
 }
 
 // Check is a test or a message of a node.
@@ -70,7 +74,7 @@ type Scan struct {
 // Compiled reports whether its own SQL or file is in order. Its tests may still have problems.
 func (s *Step) Compiled() bool { return s.Code != "" }
 
-// Rows is the step whose rows this one shows: itself, or an export's input.
+// Rows is the step whose rows this one shows: itself, or an export's first input.
 func (s *Step) Rows() *Step {
 	if s.Export != nil && len(s.Inputs) > 0 {
 		return s.Inputs[0]
@@ -101,7 +105,12 @@ func (s *Step) Large() bool { return s.size > costly }
 // Checkpoint reports whether it turns much input into little output, which makes it worth storing.
 func (s *Step) Checkpoint() bool { return s.Reduces && s.work > costly }
 
-func (s *Step) estimate() {
+// Estimate guesses at the step's size from those of its inputs.
+func (s *Step) Estimate() {
+	if s.Source != nil {
+		s.size = s.Source.Size()
+		return
+	}
 	for _, input := range s.Inputs {
 		s.work = min(s.work+input.size, 1<<50)
 	}

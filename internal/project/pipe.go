@@ -18,9 +18,7 @@ type Pipe struct {
 	Nodes       []Node
 	// Aliases are the names under which other pipes read it. A draft has none.
 	Aliases []diag.Text
-	// Endpoint is its published name, if any.
-	Endpoint string
-	Output   diag.Text
+	Output  diag.Text
 	// Problems make the whole pipe invalid.
 	Problems diag.List
 }
@@ -58,7 +56,7 @@ func loadPipe(files fs.FS, file string, zone *time.Location) *Pipe {
 		r.Problems = append(r.Problems, diag.Span{File: file}.Errorf(diag.Name, "a pipe's name cannot hold a dot or a colon").Hintf("rename the file"))
 	}
 	pipe.Description, pipe.Output = r.Text(fields["description"]).Value, r.Text(fields["output"])
-	pipe.Endpoint = pipe.readAlias(r, fields["publish"])
+	pipe.readAlias(r, fields["publish"])
 	pipe.readAlias(r, fields["share"])
 	for _, item := range r.List(fields["params"]) {
 		param := r.Record(item, []string{"name"}, declarationKeys...)
@@ -73,14 +71,13 @@ func loadPipe(files fs.FS, file string, zone *time.Location) *Pipe {
 	return pipe
 }
 
-func (p *Pipe) readAlias(r *yamldoc.Reader, v yamldoc.Value) string {
+func (p *Pipe) readAlias(r *yamldoc.Reader, v yamldoc.Value) {
 	name := r.Text(v)
 	if v.IsBool() {
 		r.Errorf(name, "%q takes a name", v.Key.Value).Hintf("write `%s: %s`, or leave the key out", v.Key.Value, p.Name)
 	} else if name.Value != "" {
 		p.Aliases = append(p.Aliases, name)
 	}
-	return name.Value
 }
 
 func (p *Pipe) readNodes(r *yamldoc.Reader, list yamldoc.Value) {

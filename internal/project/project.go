@@ -23,14 +23,15 @@ type Project struct {
 	// Strays are problems that belong to no definition, and stop none.
 	Strays diag.List
 
-	pipes    map[string]*Pipe
-	sources  map[string]*Source
-	readable map[string]*Pipe // by shared or published name
+	pipes      map[string]*Pipe
+	sources    map[string]*Source
+	readable   map[string]*Pipe // by shared or published name
+	overlooked map[string]string
 }
 
-// Load reads the project at the root of files. A file in data/ is a source if sourceName knows its
-// format. The error, a diag.List, is for a penstock.yaml that cannot be used.
-func Load(files fs.FS, sourceName func(file string) (string, bool)) (*Project, error) {
+// Load reads the project at the root of files. The error, a diag.List, is for a penstock.yaml that
+// cannot be used.
+func Load(files fs.FS, formats Formats) (*Project, error) {
 	root, problem := parse(files, File)
 	if problem != nil {
 		return nil, diag.List{problem}
@@ -39,8 +40,8 @@ func Load(files fs.FS, sourceName func(file string) (string, bool)) (*Project, e
 	if len(problems) > 0 {
 		return nil, problems.Sorted()
 	}
-	p := &Project{Settings: settings, pipes: map[string]*Pipe{}, sources: map[string]*Source{}, readable: map[string]*Pipe{}}
-	p.loadSources(files, sourceName)
+	p := &Project{Settings: settings, pipes: map[string]*Pipe{}, sources: map[string]*Source{}, readable: map[string]*Pipe{}, overlooked: map[string]string{}}
+	p.loadSources(files, formats)
 	for _, file := range p.definitions(files, "pipes") {
 		p.addPipe(loadPipe(files, file, settings.Zone))
 	}
@@ -55,6 +56,9 @@ func (p *Project) Source(name string) *Source { return p.sources[strings.ToLower
 
 // Readable finds a pipe by its shared or published name.
 func (p *Project) Readable(name string) *Pipe { return p.readable[strings.ToLower(name)] }
+
+// Overlooked finds a folder, or a file of no known format, that lies in data/ under this name.
+func (p *Project) Overlooked(name string) string { return p.overlooked[strings.ToLower(name)] }
 
 // Names lists what any SQL may read.
 func (p *Project) Names() []string {

@@ -55,9 +55,6 @@ func readSettings(root yamldoc.Value) (Settings, diag.List) {
 	if len(s.Environments) == 0 {
 		s.Environments = []Environment{{Name: "dev"}}
 	}
-	if len(s.Environments) == 1 {
-		s.Environments[0].Live = true
-	}
 	return s, r.Problems
 }
 

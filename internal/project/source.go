@@ -15,41 +15,54 @@ type Source struct {
 	Name string
 	// Definition is the file that brings the source into being.
 	Definition string
-	// File is its path. It is a template only if a definition wrote it.
-	File    diag.Text
-	Written bool
+	// Location is its path, pattern or URL. It is a template only if a definition wrote it.
+	Location        diag.Text
+	Written, Remote bool
+	// Format is empty unless it is stated, and Latest is `files: latest`.
+	Format  string
+	Latest  bool
 	Options tabular.Options
 	// Types holds the declared type of each of Options.Types, with its place.
 	Types    []diag.Text
 	Problems diag.List
 }
 
-func (p *Project) loadSources(files fs.FS, sourceName func(string) (string, bool)) {
+// Formats tells the loader which files can be read.
+type Formats struct {
+	// Names are what `format:` takes.
+	Names []string
+	// SourceName names the source that a file in data/ is, if it is one.
+	SourceName func(file string) (string, bool)
+}
+
+func (p *Project) loadSources(files fs.FS, formats Formats) {
 	entries, err := fs.ReadDir(files, "data")
 	p.unreadable("data", err)
 	var found []*Source
 	inData := map[string][]*Source{}
 	for _, entry := range entries {
 		// Office programs keep a lock file named ~$… beside an open document.
-		name, known := sourceName(entry.Name())
+		name, known := formats.SourceName(entry.Name())
 		if known && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(entry.Name(), "~$") {
 			file := "data/" + entry.Name()
-			source := &Source{Name: name, Definition: file, File: diag.Text{Value: file}}
+			source := &Source{Name: name, Definition: file, Location: diag.Text{Value: file}}
 			found, inData[strings.ToLower(name)] = append(found, source), append(inData[strings.ToLower(name)], source)
+		} else {
+			p.overlooked[strings.ToLower(stem(entry.Name()))] = "data/" + entry.Name()
 		}
 	}
 	replaced := map[*Source]bool{}
 	for _, file := range p.definitions(files, "sources") {
-		source := loadSource(files, file)
+		source := loadSource(files, file, formats)
 		namesakes := inData[strings.ToLower(source.Name)]
 		if !source.Written && len(namesakes) > 0 {
-			source.File, replaced[namesakes[0]] = namesakes[0].File, true
+			source.Location, replaced[namesakes[0]] = namesakes[0].Location, true
 		} else if !source.Written && len(source.Problems) == 0 {
-			source.Problems = diag.List{diag.Span{File: file}.Errorf(diag.YAML, "the source has no `file:`, and data/ holds no file named %q", source.Name)}
+			source.Problems = diag.List{diag.Span{File: file}.Errorf(diag.YAML, "the source has no `file:` or `url:`, and data/ holds no file named %q", source.Name)}
 		}
 		// A definition that picks one of the data/ files of its name settles which is meant.
 		for _, namesake := range namesakes {
-			if source.Written && path.Clean(source.File.Value) == namesake.File.Value {
+			if source.Written && path.Clean(source.Location.Value) == namesake.Location.Value {
 				for _, other := range namesakes {
 					replaced[other] = true
 				}
@@ -74,7 +87,7 @@ func (p *Project) addSource(source *Source) {
 	p.sources[strings.ToLower(source.Name)] = source
 }
 
-func loadSource(files fs.FS, file string) *Source {
+func loadSource(files fs.FS, file string, formats Formats) *Source {
 	source := &Source{Name: stem(file), Definition: file}
 	root, problem := parse(files, file)
 	if problem != nil {
@@ -82,9 +95,16 @@ func loadSource(files fs.FS, file string) *Source {
 		return source
 	}
 	r := &yamldoc.Reader{}
-	fields := r.Fields(root, "description", "file", "options", "columns")
-	source.File, source.Written = r.Text(fields["file"]), fields["file"].Given()
-	source.Options = readOptions(r, fields["options"])
+	fields := r.Fields(root, "description", "file", "url", "format", "files", "options", "columns")
+	source.Location, source.Remote = r.Text(fields["file"]), fields["url"].Given()
+	if source.Remote && fields["file"].Given() {
+		r.Errorf(fields["url"].Key, "a source has \"file\" or \"url\", not both")
+	} else if source.Remote {
+		source.Location = r.Text(fields["url"])
+	}
+	source.Written = source.Location.Value != ""
+	source.Format, source.Latest = r.Choice(fields["format"], formats.Names...), r.Choice(fields["files"], "all", "latest") == "latest"
+	source.Options = ReadOptions(r, r.Fields(fields["options"], OptionKeys...))
 	for _, column := range r.Entries(fields["columns"]) {
 		declared := r.Text(column)
 		source.Types = append(source.Types, declared)
@@ -94,13 +114,19 @@ func loadSource(files fs.FS, file string) *Source {
 	return source
 }
 
-func readOptions(r *yamldoc.Reader, v yamldoc.Value) tabular.Options {
-	fields := r.Fields(v, "delimiter", "header", "header_row", "decimal", "date_format", "encoding", "nulls")
+// OptionKeys are the keys under a source's `options:`.
+var OptionKeys = []string{"delimiter", "header", "header_row", "decimal", "date_format", "encoding", "nulls", "sheet", "range", "records"}
+
+// ReadOptions reads the fields named by OptionKeys.
+func ReadOptions(r *yamldoc.Reader, fields yamldoc.Fields) tabular.Options {
 	options := tabular.Options{
 		Delimiter:  r.Text(fields["delimiter"]).Value,
 		HeaderRow:  r.Count(fields["header_row"]),
 		Decimal:    r.Choice(fields["decimal"], ".", ","),
 		DateFormat: r.Text(fields["date_format"]).Value,
+		Sheet:      r.Text(fields["sheet"]).Value,
+		Range:      r.Text(fields["range"]).Value,
+		Records:    r.Text(fields["records"]).Value,
 		Encoding:   r.Text(fields["encoding"]).Value,
 	}
 	if fields["header"].Given() {

@@ -76,8 +76,11 @@ func (r *runner) runAlone(ctx context.Context, t *task) error {
 func (r *runner) addRows(work *compute.Work, t *task, hold bool) {
 	switch {
 	case t.computes && t.Export != nil:
-		t.staged = r.store.Scratch()
-		work.Copies = append(work.Copies, compute.Copy{Step: t.Step, Format: t.Export.Format, Path: t.staged})
+		t.copies = nil
+		for _, input := range t.Inputs {
+			t.copies = append(t.copies, compute.Copy{Rows: input, For: t.Step, Format: t.Export.Format, Path: r.store.Scratch()})
+		}
+		work.Copies = append(work.Copies, t.copies...)
 	case t.computes && hold:
 		work.Hold = append(work.Hold, t.Step)
 	}
@@ -98,6 +101,7 @@ func (r *runner) perform(ctx context.Context, work compute.Work, among []*task) 
 			r.saveSoon(ctx)
 		}
 	}
+	work.ToFile = len(work.Hold) == 1 && work.Hold[0].Large() && r.tasks[work.Hold[0]].mustStore()
 	outcome, err := r.session.Execute(ctx, work)
 	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		return problem, nil
@@ -105,8 +109,11 @@ func (r *runner) perform(ctx context.Context, work compute.Work, among []*task) 
 		return nil, err
 	}
 	for _, t := range among {
-		if rows, counted := outcome.Rows[t.Rows()]; counted {
+		if rows, counted := outcome.Rows[t.Step]; counted {
 			t.result.Rows = &rows
+		}
+		if t.Export != nil && len(work.Copies) > 0 {
+			t.copied = outcome.Rows
 		}
 		if slices.Contains(work.Hold, t.Step) {
 			t.held, t.result.Whole = true, true

@@ -42,7 +42,7 @@ func (r *recorder) emit(event Event) {
 
 func (r *recorder) log(level string, step *plan.Step, message string) {
 	entry := &Log{Level: level, Message: message}
-	if step != nil && step.File == nil {
+	if step != nil && step.Source == nil {
 		entry.Node = step.Name
 	}
 	r.emit(Event{Log: entry})

@@ -23,9 +23,11 @@ type Options struct {
 	Heading   store.Run
 	Variables map[string]string
 	// Force computes and writes everything again.
-	Force   bool
-	Workers int
-	Watcher Watcher
+	Force bool
+	// ReuseDownloads takes a copy under an hour old instead of fetching a URL again.
+	ReuseDownloads bool
+	Workers        int
+	Watcher        Watcher
 }
 
 type runner struct {
@@ -69,11 +71,14 @@ func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.P
 }
 
 func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan, options Options) (err error) {
-	reuse := compute.Stable
+	policy := compute.Policy{Reuse: compute.Stable}
 	if options.Force {
-		reuse = compute.Nothing
+		policy.Reuse = compute.Nothing
 	}
-	if r.session, err = compute.Start(ctx, engine, r.store, p, reuse, r.recorder); err != nil {
+	if options.ReuseDownloads {
+		policy.Downloads.MaxAge = time.Hour
+	}
+	if r.session, err = compute.Start(ctx, engine, r.store, p, policy, r.recorder); err != nil {
 		return err
 	}
 	r.tasks = assess(r.session, r.store, p.Steps, options.Force)
@@ -98,7 +103,7 @@ func (r *runner) bind(ctx context.Context, p *plan.Plan, limit int) error {
 	for _, step := range p.Steps {
 		ends[step] = true
 		for _, input := range step.Inputs {
-			delete(ends, input)
+			ends[input] = ends[input] && p.CheckOnly[step] != ""
 		}
 	}
 	bind := func(steps []*plan.Step) error {
@@ -121,7 +126,7 @@ func (r *runner) bind(ctx context.Context, p *plan.Plan, limit int) error {
 	for _, steps := range groups(p.Steps) {
 		workers.Go(func() error { return bind(steps) })
 	}
-	sources := slices.DeleteFunc(slices.Clone(p.Goals), func(step *plan.Step) bool { return step.File == nil })
+	sources := slices.DeleteFunc(slices.Clone(p.Goals), func(step *plan.Step) bool { return step.Source == nil })
 	if err := errors.Join(workers.Wait(), bind(sources)); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func groups(steps []*plan.Step) [][]*plan.Step {
 	}
 	for _, step := range steps {
 		for _, need := range step.Needs() {
-			if (need.File == nil || (need.File.Text() && need.Large())) && root(need) != root(step) {
+			if (need.Source == nil || (need.Source.Text() && need.Large())) && root(need) != root(step) {
 				parent[root(step)] = root(need)
 			}
 		}
@@ -36,7 +36,7 @@ func groups(steps []*plan.Step) [][]*plan.Step {
 	var all [][]*plan.Step
 	index := map[*plan.Step]int{}
 	for _, step := range steps {
-		if step.File != nil {
+		if step.Source != nil {
 			continue
 		}
 		i, seen := index[root(step)]
@@ -72,7 +72,7 @@ func (r *runner) demand(ctx context.Context, group []*task) {
 			}
 		}
 		for _, step := range t.reads() {
-			if step != t.Step && step.File == nil {
+			if step != t.Step && step.Source == nil {
 				r.tasks[step].readers = append(r.tasks[step].readers, t)
 			}
 		}
@@ -110,9 +110,12 @@ func (t *task) holds(inStatement map[*task]bool) bool {
 	return t.Pinned() || t.Checkpoint() || (!passedOn && !t.known)
 }
 
+// mustStore reports whether the task's rows are stored at any size: they are an end, or a draw.
+func (t *task) mustStore() bool { return t.Pinned() || len(t.readers) == 0 }
+
 // worthStoring decides whether held rows go to the cache. The rest can be derived again.
 func (r *runner) worthStoring(t *task) bool {
 	exported := slices.ContainsFunc(t.readers, func(reader *task) bool { return reader.Export != nil })
 	small := r.session.Small(t.Step, *t.result.Rows)
-	return t.Pinned() || len(t.readers) == 0 || (small && (exported || t.Checkpoint()))
+	return t.mustStore() || (small && (exported || t.Checkpoint()))
 }

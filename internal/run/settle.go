@@ -51,9 +51,9 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 func (r *runner) settleWithoutRunning(t *task, p *plan.Plan) {
 	param := p.CheckOnly[t.Step]
 	switch {
-	case t.File == nil && param == "":
+	case t.Source == nil && param == "":
 	case r.reportStopped(t, Node{Name: t.Name}):
-	case t.File == nil:
+	case t.Source == nil:
 		r.emit(Event{Node: &Node{Name: t.Name, Status: Skipped, Note: fmt.Sprintf("only checked, since it needs --param %s=VALUE", param)}})
 	case slices.Contains(p.Goals, t.Step):
 		r.emit(Event{Node: &Node{Name: t.Name, Status: Finished}})
@@ -65,7 +65,7 @@ func (r *runner) reportStopped(t *task, node Node) bool {
 	case len(t.problems) > 0:
 		node.Status, node.Problems, node.Error = Error, t.problems.Sorted(), summarise(t.problems)
 		for _, problem := range node.Problems {
-			if problem.Code == diag.Compute && t.File == nil {
+			if problem.Code == diag.Compute && t.Source == nil {
 				r.store.Facts.Put(failureKey(r.session, t.Step), problem.Message)
 			}
 		}
@@ -128,7 +128,7 @@ func (r *runner) keep(ctx context.Context, t *task) error {
 	case len(t.problems) > 0:
 		return nil
 	case t.Export != nil:
-		return r.publish(t)
+		return r.publish(ctx, t)
 	case !t.held || !r.worthStoring(t):
 		return nil
 	}
@@ -138,16 +138,4 @@ func (r *runner) keep(ctx context.Context, t *task) error {
 		return nil
 	}
 	return err
-}
-
-func (r *runner) publish(t *task) error {
-	if err := r.store.Tidy(t.Export.Path); err != nil || !t.computes {
-		return err
-	}
-	id, err := r.store.Publish(t.staged, t.Export.Path)
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", t.Export.Shown, err)
-	}
-	r.store.Facts.Put(publishedKey(t.Step), published{Key: r.session.Key(t.Step), ID: id, Rows: t.result.Rows})
-	return nil
 }

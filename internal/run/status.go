@@ -55,7 +55,7 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 	all := assess(session, cache, p.Steps, false)
 	statuses, byStep := []Status{}, map[*plan.Step]Status{}
 	for _, step := range p.Steps {
-		if step.File != nil {
+		if step.Source != nil {
 			continue
 		}
 		var last *goodState
@@ -111,8 +111,8 @@ func ownCause(session *compute.Session, cache *store.Store, t *task, last *goodS
 		return "its definition changed"
 	}
 	for _, input := range t.Inputs {
-		if input.File != nil && now.Inputs[input.Name] != last.Inputs[input.Name] {
-			return input.File.Shown + " changed, or the way it is read"
+		if input.Source != nil && now.Inputs[input.Name] != last.Inputs[input.Name] {
+			return input.Source.Shown + " changed, or the way it is read"
 		}
 	}
 	return ""

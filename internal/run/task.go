@@ -24,8 +24,10 @@ type task struct {
 	// computes means that its query runs, alone or fused. For an export, it means writing the file.
 	computes bool
 	held     bool
-	staged   string
-	settled  bool
+	// copies hold an export's rows until its tests have passed, and copied counts them.
+	copies  []compute.Copy
+	copied  map[*plan.Step]int64
+	settled bool
 	// problems are its own failure, and blocker is the first failure above it.
 	problems diag.List
 	blocker  *task

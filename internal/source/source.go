@@ -1,145 +1,201 @@
-// Package source reads a file of any known format as a table, and remembers what it learnt about
-// each version of the file.
+// Package source reads a file, a pattern or a URL as a table, and remembers what it learnt about
+// each version of them.
 package source
 
 import (
-	"context"
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"net/url"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"penstock/internal/diag"
 	"penstock/internal/digest"
 	"penstock/internal/fileid"
-	"penstock/internal/format/csv"
-	"penstock/internal/quote"
-	"penstock/internal/store"
 	"penstock/internal/tabular"
 )
 
-type format struct {
-	extensions []string
-	version    int
-	// text means that every scan parses the whole file, so readers should share one scan.
-	text bool
-	read func(context.Context, tabular.Input) (tabular.Reading, error)
+// maxFiles bounds one pattern.
+const maxFiles = 100_000
+
+// Settings say how a source is read.
+type Settings struct {
+	// Format is empty when the file's name is to tell.
+	Format string
+	// Latest takes only the newest file of a pattern.
+	Latest  bool
+	Options tabular.Options
 }
 
-var formats = []format{
-	{extensions: []string{".csv", ".tsv", ".csv.gz", ".tsv.gz", ".csv.zst", ".tsv.zst"}, version: csv.Version, text: true, read: csv.Read},
-	{extensions: []string{".parquet"}, version: 1, read: readParquet},
+// Source is the files behind a table, each in one version.
+type Source struct {
+	// Shown is how messages name it.
+	Shown string
+	// Files is empty for a URL until it has been fetched.
+	Files []File
+	// Pattern is empty for one file.
+	Pattern string
+	Settings
+
+	format *format
+	url    *url.URL
+	notes  []Note
 }
 
-func formatOf(file string) (format, string, bool) {
-	for _, f := range formats {
-		for _, extension := range f.extensions {
-			if cut := len(file) - len(extension); cut > 0 && strings.EqualFold(file[cut:], extension) {
-				return f, file[:cut], true
-			}
-		}
-	}
-	return format{}, "", false
-}
-
-// Name is a file's name less its format and compression extensions, if the format is known.
-func Name(file string) (string, bool) {
-	_, name, known := formatOf(filepath.Base(file))
-	return name, known
-}
-
-// File is one version of a file, with the options for reading it.
+// File is one version of a file.
 type File struct {
-	// Path is absolute, and Shown is how messages name it.
+	// Path is absolute.
 	Path, Shown string
 	ID          fileid.ID
-	Options     tabular.Options
-	format      format
+	// Hash identifies a download instead of ID.
+	Hash string
 }
 
-// Find identifies the file at path. Problems are shown at the given place.
-func Find(path, shown string, options tabular.Options, at diag.Span) (*File, *diag.Diagnostic) {
-	f, _, known := formatOf(shown)
-	if !known {
-		var extensions []string
-		for _, f := range formats {
-			extensions = append(extensions, f.extensions...)
+// Find identifies the file at a path below root or, if there is none, the files that match it.
+// Problems are shown at the given place.
+func Find(root, path string, settings Settings, at diag.Span) (*Source, *diag.Diagnostic) {
+	s := &Source{Shown: path, Settings: settings, format: formatNamed(settings.Format)}
+	paths := []string{path}
+	if _, err := os.Lstat(inside(root, path)); err != nil && strings.ContainsAny(path, "*?") {
+		s.Pattern = path
+		if paths, err = s.glob(root); err != nil {
+			return nil, at.Errorf(diag.File, "%v", err)
 		}
-		return nil, at.Errorf(diag.File, "the format of %q is not known", shown).Hintf("sources end in %s", strings.Join(extensions, ", "))
 	}
-	id, err := fileid.Of(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, at.Errorf(diag.File, "the file %q does not exist", shown)
-	} else if err != nil {
-		return nil, at.Errorf(diag.File, "%q cannot be read: %v", shown, errors.Unwrap(err))
-	}
-	return &File{Path: path, Shown: shown, ID: id, Options: options, format: f}, nil
-}
-
-// Settings hashes how the file is read, apart from its content.
-func (f *File) Settings() string { return digest.Of(f.Shown, f.Options, f.format.version) }
-
-// Text reports whether each scan parses the whole file.
-func (f *File) Text() bool { return f.format.text }
-
-// Table is a file, ready to be queried.
-type Table struct {
-	tabular.Reading
-	Select string
-}
-
-// Open settles the file's columns, from the cache if this version has been read before. A fault in
-// the file is a *diag.Diagnostic.
-func (f *File) Open(ctx context.Context, cache *store.Store, progress func(float64)) (Table, error) {
-	f.ID.Settle()
-	key := digest.Of(f.Settings(), f.ID)
-	var reading tabular.Reading
-	path, known := f.Path, cache.Facts.Get("reading:"+key, &reading)
-	if known && reading.Copied {
-		path, known = cache.Results.Hold(key)
-	}
-	if !known {
-		input := tabular.Input{Path: f.Path, Options: f.Options, CopyPath: cache.Scratch(), Progress: progress}
-		var err error
-		reading, err = f.format.read(ctx, input)
-		// A file that is still being written explains any other fault.
-		if changed := f.Verify(); changed != nil {
-			return Table{}, changed
+	for _, path := range paths {
+		id, err := fileid.Of(inside(root, path))
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, at.Errorf(diag.File, "the file %q does not exist", path)
 		} else if err != nil {
-			return Table{}, f.explain(ctx, err)
+			return nil, at.Errorf(diag.File, "%q cannot be read: %v", path, errors.Unwrap(err))
 		}
-		if path = f.Path; reading.Copied {
-			if path, err = cache.Results.Put(key, input.CopyPath); err != nil {
-				return Table{}, err
-			}
-		}
-		cache.Facts.Put("reading:"+key, reading)
+		s.Files = append(s.Files, File{Path: inside(root, path), Shown: path, ID: id})
 	}
-	return Table{Reading: reading, Select: reading.Before + quote.Text(quote.Unglob(path)) + reading.After}, nil
+	if s.Latest && s.Pattern != "" {
+		s.keepLatest()
+	}
+	return s, s.chooseFormat(at)
 }
 
-// Verify fails if the file has changed since it was found.
-func (f *File) Verify() error {
-	if id, err := fileid.Of(f.Path); err != nil || id != f.ID {
-		return diag.Span{File: f.Shown}.Errorf(diag.Data, "the file changed while it was being read").Hintf("try again once it is complete")
+func inside(root, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(root, path)
+}
+
+// Only * and ? are wild. Brackets and braces are common in the names of real files.
+var literal = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+
+// Matches reports whether the source reads this path, or would if the file were there.
+func (s *Source) Matches(path string) bool {
+	matches, _ := doublestar.Match(literal.Replace(s.Pattern), path) // an escaped pattern is valid
+	return s.Pattern != "" && matches
+}
+
+func (s *Source) glob(root string) ([]string, error) {
+	base, pattern := doublestar.SplitPattern(literal.Replace(s.Pattern))
+	var paths []string
+	err := doublestar.GlobWalk(os.DirFS(inside(root, base)), pattern, func(path string, _ fs.DirEntry) error {
+		// Office programs keep a lock file named ~$… beside an open document.
+		if !strings.Contains("/"+path, "/.") && !strings.Contains("/"+path, "/~$") {
+			paths = append(paths, filepath.Join(base, path))
+		}
+		if len(paths) > maxFiles {
+			return fmt.Errorf("%q matches more than the limit of %d files", s.Pattern, maxFiles)
+		}
+		return nil
+	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("no file matches %q", s.Pattern)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), err
+}
+
+func (s *Source) keepLatest() {
+	lastByName := s.Files[len(s.Files)-1]
+	newest := slices.MaxFunc(s.Files, func(a, b File) int {
+		return cmp.Or(cmp.Compare(a.ID.Modified, b.ID.Modified), cmp.Compare(a.Shown, b.Shown))
+	})
+	note := tabular.Note{Message: fmt.Sprintf("read as the last modified of the %d files that match %s", len(s.Files), s.Pattern)}
+	if note.Warning = newest != lastByName; note.Warning {
+		note.Message += ", though " + lastByName.Shown + " comes last by name"
+	}
+	s.Files, s.notes = []File{newest}, []Note{{newest.Shown, note}}
+}
+
+func (s *Source) chooseFormat(at diag.Span) *diag.Diagnostic {
+	if s.format != nil {
+		return nil
+	}
+	s.format = formatOf(s.Files[0].Shown)
+	for _, file := range s.Files {
+		if f := formatOf(file.Shown); f == nil {
+			return unknownFormat(at, file.Shown)
+		} else if f != s.format {
+			return at.Errorf(diag.File, "%q matches files of two formats: %s and %s", s.Pattern, s.Files[0].Shown, file.Shown).
+				Hintf("end the pattern with an extension")
+		}
 	}
 	return nil
 }
 
-func (f *File) explain(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if fault, ok := errors.AsType[*tabular.Error](err); ok {
-		return diag.Span{File: f.Shown, Line: int(fault.Line)}.Errorf(diag.Data, "%s", fault.Message).Hintf("%s", fault.Hint)
-	}
-	return diag.Span{File: f.Shown}.Errorf(diag.Data, "%v", err)
+func unknownFormat(at diag.Span, shown string) *diag.Diagnostic {
+	return at.Errorf(diag.File, "the format of %q is not known", shown).
+		Hintf("in its source file, set `format:` to one of %s", strings.Join(Formats(), ", "))
 }
 
-// readParquet leaves the columns to the engine, since the file states them.
-func readParquet(_ context.Context, in tabular.Input) (tabular.Reading, error) {
-	if digest.Of(in.Options) != digest.Of(tabular.Options{}) {
-		return tabular.Reading{}, &tabular.Error{Message: "a Parquet file takes no options or column types", Hint: "it states its own; cast a column in a node"}
+// TakeNotes returns, once, what there is to say about which files were chosen.
+func (s *Source) TakeNotes() (notes []Note) {
+	notes, s.notes = s.notes, nil
+	return notes
+}
+
+// Version hashes the files' versions and the way in which they are read.
+func (s *Source) Version() string {
+	if len(s.Files) == 0 {
+		return ""
 	}
-	return tabular.Reading{Before: "SELECT * FROM read_parquet(", After: ", hive_partitioning = false)"}, nil
+	parts := []any{s.Options, s.format.name, s.format.version}
+	for _, file := range s.Files {
+		if file.Hash != "" {
+			parts = append(parts, file.Hash)
+		} else {
+			parts = append(parts, file.Shown, file.ID)
+		}
+	}
+	return digest.Of(parts...)
+}
+
+// Text reports whether each scan parses the files whole, so that readers should share one.
+func (s *Source) Text() bool { return s.format != nil && !s.format.columnar }
+
+// Size guesses at the bytes of the rows.
+func (s *Source) Size() (size int64) {
+	const compression = 4
+	for _, file := range s.Files {
+		if _, extension := split(file.Shown); s.format.columnar || s.format.name == "xlsx" || !strings.HasSuffix(strings.ToLower(file.Shown), extension) {
+			size += compression * file.ID.Size
+		} else {
+			size += file.ID.Size
+		}
+	}
+	return size
+}
+
+// Verify fails if a file has changed since it was found.
+func (s *Source) Verify() error {
+	for _, file := range s.Files {
+		if id, err := fileid.Of(file.Path); file.Hash == "" && (err != nil || id != file.ID) {
+			return diag.Span{File: file.Shown}.Errorf(diag.Data, "the file changed while it was being read").Hintf("try again once it is complete")
+		}
+	}
+	return nil
 }

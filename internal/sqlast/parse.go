@@ -27,7 +27,12 @@ type Query struct {
 	CTEs   []string
 	// Params are the named parameters, each with a place where it is used.
 	Params map[string]diag.Text
+	// Columns holds the names that it uses as columns, in lower case.
+	Columns map[string]bool
 	Traits
+
+	tokens []sqltext.Token
+	stars  []Star
 }
 
 // Traits tell the planner how a query behaves.
@@ -72,11 +77,13 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 	case len(parsed.Statements) != 1:
 		return nil, diag.List{sql.Errorf(diag.Syntax, "expected one SELECT")}
 	}
-	w := walker{tokens: tokens, query: &Query{
-		SQL:    sql,
-		Hash:   digest.Of(locations.ReplaceAllString(serialized, "")),
-		Params: map[string]diag.Text{},
-		Traits: Traits{Reduces: reduces(parsed.Statements[0].child("node"), nil)},
+	w := walker{query: &Query{
+		SQL:     sql,
+		Hash:    digest.Of(locations.ReplaceAllString(serialized, "")),
+		Params:  map[string]diag.Text{},
+		Columns: map[string]bool{},
+		tokens:  tokens,
+		Traits:  Traits{Reduces: reduces(parsed.Statements[0].child("node"), nil)},
 	}}
 	w.walk(parsed.Statements[0], nil)
 	if len(w.problems) > 0 {

@@ -18,6 +18,9 @@ type Table struct {
 	NeedsAlias bool
 	Call       bool
 	Args       []Arg
+	Alias      string
+
+	location int // as the parser gives it
 }
 
 // Arg is an argument of a call. Its Name is empty when it is given by position.
@@ -58,8 +61,8 @@ func (w *walker) call(n tree) {
 		return
 	}
 	table.Call = true
-	for depth := 0; next < len(w.tokens); next++ {
-		if token := w.tokens[next]; token.Is("(") {
+	for depth := 0; next < len(w.query.tokens); next++ {
+		if token := w.query.tokens[next]; token.Is("(") {
 			depth++
 		} else if token.Is(")") {
 			if depth--; depth == 0 {
@@ -79,14 +82,15 @@ func (w *walker) call(n tree) {
 // parser's location may begin at a leading `alias:`, and is missing after TABLE or SUMMARIZE.
 func (w *walker) find(n tree, path []string) (Table, int, bool) {
 	start, _ := n.location()
-	first := sort.Search(len(w.tokens), func(i int) bool { return w.tokens[i].Start >= start })
-	for i := first; len(path) > 0 && i < len(w.tokens); i++ {
+	first := sort.Search(len(w.query.tokens), func(i int) bool { return w.query.tokens[i].Start >= start })
+	for i := first; len(path) > 0 && i < len(w.query.tokens); i++ {
 		next := i + 2*len(path) - 1
-		if next > len(w.tokens) || !spells(w.tokens[i:next], path) || (next < len(w.tokens) && w.tokens[next].Is(":")) {
+		if next > len(w.query.tokens) || !spells(w.query.tokens[i:next], path) || (next < len(w.query.tokens) && w.query.tokens[next].Is(":")) {
 			continue
 		}
-		bare := i > 0 && w.tokens[i-1].Is("TABLE", "SUMMARIZE", "DESCRIBE", "DESC", "SHOW")
-		table := Table{Path: path, Start: w.tokens[i].Start, End: w.tokens[next-1].End, NeedsAlias: n["alias"] == nil && !bare}
+		bare := i > 0 && w.query.tokens[i-1].Is("TABLE", "SUMMARIZE", "DESCRIBE", "DESC", "SHOW")
+		table := Table{Path: path, Start: w.query.tokens[i].Start, End: w.query.tokens[next-1].End, location: start}
+		table.Alias, table.NeedsAlias = n.text("alias"), n["alias"] == nil && !bare
 		taken := slices.ContainsFunc(w.query.Tables, func(t Table) bool { return t.Start == table.Start })
 		if start >= 0 || (bare && !taken) {
 			return table, next, true

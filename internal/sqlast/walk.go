@@ -5,12 +5,10 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
-	"penstock/internal/sqltext"
 )
 
 type walker struct {
 	query    *Query
-	tokens   []sqltext.Token
 	problems diag.List
 }
 
@@ -71,6 +69,7 @@ func (w *walker) inspect(n tree, scope []string) {
 			w.refuseValueAsColumn(order.child("expression"))
 		}
 	case "SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE":
+		w.stars(n)
 		for _, group := range n.children("group_expressions") {
 			w.refuseValueAsColumn(group)
 		}
@@ -91,6 +90,7 @@ func (w *walker) expression(n tree, class string) {
 		w.query.Params[n.text("identifier")] = w.place(n)
 	case "COLUMN_REF":
 		path := n.texts("column_names")
+		w.query.Columns[strings.ToLower(path[len(path)-1])] = true
 		w.query.Volatile = w.query.Volatile || (len(path) == 1 && clockWords[strings.ToLower(path[0])])
 	case "WINDOW":
 		byRows := strings.HasSuffix(n.text("start"), "_ROWS") || strings.HasSuffix(n.text("end"), "_ROWS")

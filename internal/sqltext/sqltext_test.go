@@ -39,8 +39,8 @@ func FuzzScan(f *testing.F) {
 			if token.Text == "" || token.Text != sql[token.Start:token.End] || strings.ContainsFunc(between, func(r rune) bool { return r > ' ' }) {
 				t.Fatalf("token %+v does not follow byte %d", token, end)
 			}
-			if token.Name(); token.Open && token.End != len(sql) {
-				t.Fatalf("open token %+v is not the last", token)
+			if len(token.Name()) > len(token.Text) || (token.Open && token.End != len(sql)) {
+				t.Fatalf("token %+v has the wrong extent", token)
 			}
 			end = token.End
 		}

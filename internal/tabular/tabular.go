@@ -1,12 +1,21 @@
 // Package tabular holds what every file reader takes and gives.
 package tabular
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Column is a name and a DuckDB type.
 type Column struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
+}
+
+// Has reports whether one of the columns has the name, in any letter case.
+func Has(columns []Column, name string) bool {
+	return slices.ContainsFunc(columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // Options are a source's settings. A zero field is worked out from the file.

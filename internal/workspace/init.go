@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"embed"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -25,10 +24,6 @@ func Init(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := []byte(filepath.Base(root))
-	if !plainName.Match(name) || strings.EqualFold(string(name), "null") {
-		name, _ = json.Marshal(string(name)) // a JSON string is a YAML string, and any text can be one
-	}
 	var files []string
 	contents := map[string][]byte{}
 	err = fs.WalkDir(starter, "starter", func(path string, entry fs.DirEntry, err error) error {
@@ -46,7 +41,7 @@ func Init(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	contents[project.File] = []byte(strings.Replace(string(contents[project.File]), "name: starter", "name: "+string(name), 1))
+	contents[project.File] = []byte(strings.Replace(string(contents[project.File]), "name: starter", "name: "+yamlName(filepath.Base(root)), 1))
 	for _, file := range files {
 		path := filepath.Join(root, file)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, contents[file], 0o666)); err != nil {

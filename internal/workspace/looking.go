@@ -2,13 +2,23 @@ package workspace
 
 import (
 	"context"
+	"math"
 	"slices"
+	"time"
 
 	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/explore"
 	"penstock/internal/plan"
+	"penstock/internal/source"
 )
+
+const anyAge = time.Duration(math.MaxInt64)
+
+// looking downloads a URL only if there is no copy of it.
+func looking(reuse compute.Reuse) compute.Policy {
+	return compute.Policy{Reuse: reuse, Downloads: source.Downloads{MaxAge: anyAge}}
+}
 
 // Check returns every problem in the targets, or in the whole project, and the plan that it checked.
 func (w *Workspace) Check(ctx context.Context, request plan.Request, targets []string, monitor compute.Monitor) (*plan.Plan, diag.List, error) {
@@ -20,7 +30,7 @@ func (w *Workspace) Check(ctx context.Context, request plan.Request, targets []s
 	if err != nil {
 		return nil, nil, err
 	}
-	session, err := compute.Start(ctx, w.engine, w.Store, p, compute.Nothing, monitor)
+	session, err := compute.Start(ctx, w.engine, w.Store, p, looking(compute.Nothing), monitor)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -56,7 +66,7 @@ func (w *Workspace) rows(ctx context.Context, request plan.Request, reuse comput
 	if err != nil {
 		return nil, err
 	}
-	session, err := compute.Start(ctx, w.engine, w.Store, p, reuse, monitor)
+	session, err := compute.Start(ctx, w.engine, w.Store, p, looking(reuse), monitor)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/run"
+	"penstock/internal/source"
 	"penstock/internal/store"
 	"penstock/internal/vcs"
 )
@@ -51,7 +52,7 @@ func (w *Workspace) Status(ctx context.Context, request plan.Request, targets []
 	if err != nil {
 		return nil, err
 	}
-	session, err := compute.Start(ctx, w.engine, w.Store, p, compute.Everything, monitor)
+	session, err := compute.Start(ctx, w.engine, w.Store, p, compute.Policy{Downloads: source.Downloads{MaxAge: anyAge, Offline: true}}, monitor)
 	if err != nil {
 		return nil, err
 	}

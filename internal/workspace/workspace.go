@@ -29,6 +29,8 @@ type Workspace struct {
 	temporary string
 }
 
+var formats = project.Formats{Names: source.Formats(), SourceName: source.NameInData}
+
 // NoProject is the error for a folder that is not in a project.
 type NoProject struct{ *diag.Diagnostic }
 
@@ -59,7 +61,7 @@ func Load(dir string) (root string, p *project.Project, err error) {
 	if root, err = Find(dir); err != nil {
 		return "", nil, err
 	}
-	p, err = project.Load(os.DirFS(root), source.Name)
+	p, err = project.Load(os.DirFS(root), formats)
 	return root, p, err
 }
 
@@ -83,7 +85,7 @@ func Open(ctx context.Context, dir string) (*Workspace, error) {
 
 // OpenEmpty opens a project with nothing in it, whose state is gone when it is closed.
 func OpenEmpty(ctx context.Context) (*Workspace, error) {
-	p, err := project.Load(fstest.MapFS{project.File: {Data: []byte("name: none")}}, source.Name)
+	p, err := project.Load(fstest.MapFS{project.File: {Data: []byte("name: none")}}, formats)
 	if err != nil {
 		return nil, err
 	}

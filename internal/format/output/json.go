@@ -2,23 +2,46 @@ package output
 
 import (
 	"bufio"
+	"context"
+	"fmt"
 	"io"
 )
 
-// Filter copies a stream, changing it on the way.
-type Filter func(to io.Writer, from io.Reader) error
+func finishJSON(ctx context.Context, to io.Writer, parts []Part) (notes []string, err error) {
+	var quoted int
+	err = reading(parts[0].Path, func(from io.Reader) (err error) {
+		quoted, err = quoteNonFinite(to, cancellable{ctx, from})
+		return err
+	})
+	if quoted > 0 {
+		notes = []string{fmt.Sprintf("JSON has no NaN or Infinity, so such numbers are written as strings (%d in all)", quoted)}
+	}
+	return notes, err
+}
+
+type cancellable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (c cancellable) Read(buffer []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.Reader.Read(buffer)
+}
 
 // quoteNonFinite turns the bare NaN, Infinity and -Infinity that DuckDB writes into strings, which
 // keeps the JSON valid and keeps them apart from null.
-func quoteNonFinite(to io.Writer, from io.Reader) error {
+func quoteNonFinite(to io.Writer, from io.Reader) (quoted int, err error) {
 	in, out := bufio.NewReaderSize(from, 1<<16), bufio.NewWriterSize(to, 1<<16)
 	inString, escaped := false, false
 	for {
 		b, err := in.ReadByte()
 		if err == io.EOF {
-			return out.Flush()
+			return quoted, out.Flush()
 		} else if err != nil {
-			return err
+			return 0, err
 		}
 		switch {
 		case escaped:
@@ -30,13 +53,14 @@ func quoteNonFinite(to io.Writer, from io.Reader) error {
 		case b == 'N' || b == 'I' || b == '-':
 			if word := takeNonFinite(b, in); word != "" {
 				if _, err := out.WriteString(`"` + word + `"`); err != nil {
-					return err
+					return 0, err
 				}
+				quoted++
 				continue
 			}
 		}
 		if err := out.WriteByte(b); err != nil {
-			return err
+			return 0, err
 		}
 	}
 }

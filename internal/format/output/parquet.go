@@ -14,6 +14,8 @@ import (
 // is followed by punctuation or the end, which a struct field's name never is.
 var lossyInParquet = regexp.MustCompile(`"[^"]*"|'[^']*'|\b(U?HUGEINT|INTERVAL|TIME WITH TIME ZONE|BIGNUM|BIT)([,)\[]|$)`)
 
+var reshapedInParquet = regexp.MustCompile(`\b(UNION|TUPLE)\(`)
+
 func exactInParquet(column tabular.Column) (expression, note string) {
 	written := lossyInParquet.ReplaceAllStringFunc(column.Type, func(match string) string {
 		parts := lossyInParquet.FindStringSubmatch(match)
@@ -26,8 +28,11 @@ func exactInParquet(column tabular.Column) (expression, note string) {
 		note = fmt.Sprintf("column %q: Parquet cannot hold %s exactly, so it is written as text", column.Name, parts[1])
 		return "VARCHAR" + parts[2]
 	})
+	if note == "" && reshapedInParquet.MatchString(column.Type) {
+		note = fmt.Sprintf("column %q: Parquet has no unions or tuples, so it holds structs instead", column.Name)
+	}
 	if written == column.Type {
-		return "", ""
+		return "", note
 	}
 	return "CAST(" + quote.Name(column.Name) + " AS " + written + ")", note
 }

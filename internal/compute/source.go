@@ -1,0 +1,69 @@
+package compute
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"penstock/internal/diag"
+	"penstock/internal/duck"
+	"penstock/internal/plan"
+	"penstock/internal/quote"
+	"penstock/internal/source"
+	"penstock/internal/tabular"
+)
+
+// opened is a source, which a pattern's two steps share.
+type opened struct {
+	once  sync.Once
+	table *source.Table
+	err   error
+}
+
+// fetch downloads a URL. That comes before naming, since a source's key follows its content.
+func (s *Session) fetch(ctx context.Context, step *plan.Step, policy source.Downloads) (diag.List, error) {
+	s.sources[step.Source] = &opened{}
+	err := step.Source.Fetch(ctx, s.store, policy, s.monitor.Begin)
+	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		return diag.List{problem}, nil
+	}
+	return nil, err
+}
+
+// Table tells how a source that has been bound is read.
+func (s *Session) Table(step *plan.Step) *source.Table { return s.sources[step.Source].table }
+
+func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) error {
+	o := s.sources[step.Source]
+	o.once.Do(func() {
+		progress, end := s.monitor.Begin("reading " + step.Source.Shown)
+		o.table, o.err = step.Source.Open(ctx, s.engine, s.store, progress)
+		if end(); o.err == nil {
+			s.note(step, o.table.Notes)
+		}
+	})
+	if o.err != nil {
+		return o.err
+	}
+	st.located, st.columns = o.table.Select(step.WithFile), o.table.Columns
+	if step.WithFile && tabular.Has(st.columns, source.FileColumn) {
+		return diag.Span{File: step.Source.Shown}.Errorf(diag.Data, "the files have a column named %s, which a pattern uses for each row's file", source.FileColumn).
+			Hintf("read the pattern with SELECT * in one node, and use the column in the next")
+	} else if step.WithFile {
+		st.columns = append(slices.Clip(st.columns), tabular.Column{Name: source.FileColumn, Type: "VARCHAR"})
+	}
+	definitions := make([]string, len(st.columns))
+	for i, column := range st.columns {
+		definitions[i] = quote.Name(column.Name) + " " + column.Type
+	}
+	_, err := s.engine.Exec(ctx, duck.Statement{SQL: "CREATE TABLE work." + step.Table + " (" + strings.Join(definitions, ", ") + ")"})
+	return err
+}
+
+func (s *Session) note(step *plan.Step, notes []source.Note) {
+	for _, note := range notes {
+		s.monitor.Note(step, note.Warning, note.String())
+	}
+}
