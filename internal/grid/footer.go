@@ -60,20 +60,20 @@ func loneNotes(count int, row tail) int {
 	return end
 }
 
-// scatteredNotes finds several last rows with a few cells of words, if some stand in a column that
-// has only numbers or dates above them.
+// scatteredNotes finds last rows with a few cells of words, if some stand in a column that has only
+// numbers or dates above them. A single such row has to be a phrase in the first column.
 func (l *Layout) scatteredNotes(count int, row tail) int {
 	t := Table{rules: l.rules}
 	isText := func(cell string) bool { return isWords(cell) && t.kindOf(cell) == infer.Text }
 	var notes []Row
 	for i := count - 1; i > 0; i-- {
 		r := row(i)
-		if r.Filled*3 > len(l.Names) || slices.ContainsFunc(r.Cells, func(cell string) bool { return !IsBlank(cell) && !isText(cell) }) {
+		if r.Filled*3 > len(l.Names) && r.Reach() > 1 || slices.ContainsFunc(r.Cells, func(cell string) bool { return !IsBlank(cell) && !isText(cell) }) {
 			break
 		}
 		notes = append(notes, r)
 	}
-	if len(notes) < 2 {
+	if len(notes) == 0 || len(notes) == 1 && !strings.Contains(strings.TrimSpace(notes[0].Cells[0]), " ") {
 		return count
 	}
 	end := count - len(notes)

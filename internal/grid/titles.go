@@ -66,10 +66,16 @@ func (t *Table) isPreface(sample []Row, i int) bool {
 	return len(below) > blank && !slices.Equal(below[0].Cells, sample[i].Cells) && t.allText(&below[0]) && t.vote(below).against > 0
 }
 
-// groupsColumns reports a first row with gaps that sits on a full header, as merged cells leave it.
+// groupsColumns reports rows of words with gaps that sit on a fuller header, as merged cells and
+// scattered notes leave them.
 func (t *Table) groupsColumns(rows []Row) bool {
-	return len(rows) > 2 && rows[0].Filled < rows[1].Filled && t.allText(&rows[0]) && t.allText(&rows[1]) &&
-		t.vote(withoutBlanks(rows[1:])).against > 0
+	const deepest = 4
+	for i := 1; i <= deepest && i+1 < len(rows) && t.allText(&rows[i-1]) && rows[i].Filled > 0; i++ {
+		if rows[i].Filled > rows[0].Filled {
+			return t.allText(&rows[i]) && t.vote(withoutBlanks(rows[i:])).against > 0
+		}
+	}
+	return false
 }
 
 func endInBlanks(rows []Row) bool {

@@ -35,6 +35,7 @@ type Evidence struct {
 	formatted momentEvidence // in the date_format
 	deviant   sighting       // not in the date_format
 	stored    *Evidence      // of the values that came with a type
+	cells     cellEvidence
 }
 
 // Add takes in a value. A reader leaves out its own NULLs, and adds values in the order of their lines.
@@ -115,6 +116,7 @@ func (e *Evidence) Merge(other *Evidence) {
 	e.moments.merge(&other.moments)
 	e.formatted.merge(&other.formatted)
 	e.deviant.merge(other.deviant)
+	e.cells.merge(other.cells)
 	if other.stored != nil {
 		e.storedPart().Merge(other.stored)
 	}

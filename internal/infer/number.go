@@ -143,8 +143,12 @@ func (n *number) survives(bitSize int) bool {
 	if err != nil {
 		return false
 	}
-	printed := strconv.AppendFloat(space[1][:0], value, 'e', len(digits)-1, bitSize)
-	return printed[0] == digits[0] && bytes.HasPrefix(printed[2:], digits[1:])
+	prints := func(precision int) bool {
+		printed := strconv.AppendFloat(space[1][:0], value, 'e', precision, bitSize)
+		return printed[0] == digits[0] && bytes.HasPrefix(printed[2:], digits[1:]) && (precision >= 0 || printed[len(digits)+1] == 'e')
+	}
+	// At a power of two, the shortest spelling may not be the nearest of its length.
+	return prints(len(digits)-1) || len(digits) > 1 && prints(-1)
 }
 
 // within reports that a whole number lies between two bounds, each given as the digits of its size.

@@ -74,6 +74,8 @@ func (p *pool) tryType(table customs, usual order) (Column, *obstacle) {
 		stop = e.formatted.settleFormatted(&c, e)
 	case kind == Date && e.formatted.spellings != nil:
 		stop = &obstacle{e.deviant, "does not match " + e.rules.dateFormat, "correct the value or `date_format`"}
+	case kind == Number && e.lostSpelling().seen():
+		stop = &obstacle{e.lostSpelling(), "is a text cell, and would be spelled otherwise as a number", "set the type under `columns`"}
 	case kind == Number:
 		stop = p.byCustoms[table].settleNumbers(&c, table, p.numbers())
 	case kind == Date, kind == Time:
@@ -83,6 +85,8 @@ func (p *pool) tryType(table customs, usual order) (Column, *obstacle) {
 	}
 	if e.declared.name != "" {
 		c.Type = e.declared.name
+	} else if first := e.cells.first; first.seen() {
+		c.note(first, "converted cells that hold text, such as %q; declare VARCHAR under `columns` to keep them", first.text)
 	}
 	return c, stop
 }

@@ -39,7 +39,7 @@ func (e *Evidence) belongTo(input int) {
 			s.input = input
 		}
 	}
-	mark(&e.padded, &e.deviant, &e.numbers.ambiguous)
+	mark(&e.padded, &e.deviant, &e.numbers.ambiguous, &e.cells.lastZero, &e.cells.ornate)
 	for kind := range e.kinds {
 		mark(&e.kinds[kind])
 	}

@@ -24,6 +24,9 @@ func (e *Evidence) storedPart() *Evidence {
 
 // countStored lets the stored values count toward the column's kind.
 func (e *Evidence) countStored() {
+	if e.cells.scales != 0 {
+		e.cells.first = e.otherThan(Missing)
+	}
 	if e.stored == nil {
 		return
 	}
