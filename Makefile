@@ -24,5 +24,5 @@ bench: build
 fuzz:
 	@grep -rE '^func Fuzz' --include='*_test.go' internal | sed -E 's|(.*)/[^/]*:func (Fuzz[A-Za-z]*).*|\1 \2|' | \
 	while read -r package target; do \
-		go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit 1; \
+		go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
 	done

@@ -33,6 +33,7 @@ func TestExpansion(t *testing.T) {
 		`{% if absent is defined %}a{% elif absent %}b{% else %}c{% endif %}{# d #}`:               `c`,
 		`{% for c in var.cs %}{{ c | identifier }}{% if not loop.last %}, {% endif %}{% endfor %}`: `"a", "b"`,
 		`{% for i in range(1, 3) -%}  -- @test t{{ i }} {{ p }}` + "\n" + `{% endfor %}`:           "-- @test t1 \n-- @test t2 \n",
+		`'5.滑' {{ "5.é" }}`:         `'5.滑' (CAST('5.é' AS VARCHAR))`,
 		`{% set p = 1 %}{{ p }}`:    `(CAST('1' AS INTEGER))`,
 		`{'a': {'b': 1}} {{ 1.5 }}`: `{'a': {'b': 1}} (CAST('1.5' AS DOUBLE))`,
 	} {
@@ -60,9 +61,10 @@ func TestRefusals(t *testing.T) {
 		`{% filter upper %}a{% endfilter %}`:                                                 "not available",
 		`{% if false %}{{ typo }}{% endif %}`:                                                "not a param or a variable",
 		`{{ p`:                                                                               "invalid template",
+		`{{ 15.滑 }}`:                                                                         "followed by a dot",
 		`{{ p | nonsense }}`:                                                                 "nonsense",
 		`{% for i in range(1000000000) %}{% endfor %}`:                                       "limit",
-		`{% for i in range(9999) %}{% for j in range(9999) %}{% endfor %}{% endfor %}`:       "limit",
+		`{% for i in range(9999) %}{% for j in range(9999) %}{% endfor %}{% endfor %}`: "limit",
 	} {
 		if sql, problem := SQL(diag.Argument("t", template), scope("it's"), Bindings{}); problem == nil || !strings.Contains(problem.Message, want) {
 			t.Errorf("%s gives %q and %v, want %q", template, sql.Value, problem, want)

@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -83,7 +84,7 @@ func (s *sqlSink) value(at tag, v value.Value) *diag.Diagnostic {
 		return problem
 	}
 	label := strings.Trim(at.Value, "{}- \n\t")
-	name := "v_" + digest.Of(v)[:20]
+	name := notWord.ReplaceAllString(cmp.Or(at.plain, "value"), "_") + "_" + digest.Of(v)[:16]
 	sql := "$" + name
 	if v.List && v.Type != value.String {
 		sql = "CAST(" + sql + " AS VARCHAR[])" // the driver converts a single text, but not a list's items

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nikolalohinski/gonja/v2/config"
 	"github.com/nikolalohinski/gonja/v2/tokens"
 
 	"penstock/internal/diag"
@@ -158,14 +157,4 @@ func (t *tag) checkNames(scope Scope, bound map[string]bool) *diag.Diagnostic {
 func root(name string) string {
 	first, _, _ := strings.Cut(name, ".")
 	return first
-}
-
-// Mentions reports whether a tag of the template uses the name.
-func Mentions(template, name string) bool {
-	for stream := tokens.LexAll(template, config.New()); !stream.End(); {
-		if token := stream.Next(); token.Type == tokens.Name && token.Val == name {
-			return true
-		}
-	}
-	return false
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/nikolalohinski/gonja/v2/loaders"
 	"github.com/nikolalohinski/gonja/v2/nodes"
 	"github.com/nikolalohinski/gonja/v2/parser"
-	"github.com/nikolalohinski/gonja/v2/tokens"
 
 	"penstock/internal/diag"
 	"penstock/internal/value"
@@ -65,7 +64,11 @@ func expand(source diag.Text, scope Scope, to sink) (problem *diag.Diagnostic) {
 	settings := config.New()
 	settings.StrictUndefined, settings.KeepTrailingNewline = true, true
 	e := &expansion{source: source, scope: scope, sink: to}
-	if e.tags, problem = scanTags(source, tokens.LexAll(source.Value, settings), scope); problem != nil {
+	stream, problem := lex(source)
+	if problem != nil {
+		return problem
+	}
+	if e.tags, problem = scanTags(source, stream, scope); problem != nil {
 		return problem
 	}
 	template, err := exec.NewTemplate("/sql", settings, loaders.MustNewMemoryLoader(map[string]string{"/sql": source.Value}), environment())
