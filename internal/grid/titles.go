@@ -15,7 +15,7 @@ func (t *Table) skipTitles(sample []Row, first int) int {
 		if r.Filled == 0 {
 			continue
 		}
-		if !t.isFullRow(sample, i, width) {
+		if !t.isFullRow(sample, i, width) || t.continuesTitle(sample, i) {
 			loneCells, comments = loneCells && (r.Filled == 1 || r.isComment()), comments && r.isComment()
 			continue
 		}
@@ -48,6 +48,12 @@ func (t *Table) isFullRow(sample []Row, i, width int) bool {
 		sparse = r.Filled == 1 && right-left > 1 || r.Filled*2 < right-left
 	}
 	return spansTable && !sparse && !t.isPreface(sample, i) && !t.groupsColumns(sample[i:])
+}
+
+// continuesTitle reports a lone cell between another and a fuller row of names.
+func (t *Table) continuesTitle(sample []Row, i int) bool {
+	return i > 0 && i+1 < len(sample) && sample[i-1].Filled == 1 && sample[i].Filled == 1 &&
+		sample[i+1].Filled > 1 && t.allText(&sample[i+1])
 }
 
 // isPreface reports that a row as wide as the table is in a short block above it, as with

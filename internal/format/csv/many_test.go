@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"penstock/internal/tabular"
 )
 
@@ -83,25 +85,55 @@ func TestOneCallReadsFilesOfOneLayout(t *testing.T) {
 			inputs := writeAll(t, options, texts...)
 			readings, err := ReadAll(t.Context(), inputs)
 			must(t, err)
-			var paths []string
-			var want [][]string
-			first := readings[0]
-			for i, r := range readings {
-				if r.Projection != first.Projection || r.Arguments != first.Arguments {
-					t.Fatalf("the files disagree:\n%s\n%s", selectOf(inputs[0], first), selectOf(inputs[i], r))
-				}
-				paths = append(paths, pathOf(inputs[i], r))
-				for _, row := range rowsOf(t, inputs[i], r) {
-					want = append(want, append(row, strings.Trim(paths[i], "'")))
-				}
-			}
-			got := query(t, fmt.Sprintf("SELECT COLUMNS(*)::VARCHAR FROM (SELECT %s, filename AS _file FROM %s([%s]%s))",
-				first.Projection, first.Function, strings.Join(paths, ", "), first.Arguments))
-			if !reflect.DeepEqual(got, want) {
-				t.Errorf("got  %q\nwant %q", got, want)
+			if calls := checkSharedCalls(t, inputs, readings); calls != 1 {
+				t.Errorf("the files need %d calls: %+v", calls, readings)
 			}
 		})
 	}
+}
+
+func TestJumbledFilesShareCalls(t *testing.T) {
+	field := rapid.SampledFrom([]string{"", "1", "2.5", "x", "NA", `""`, `"x,y"`, "\"\n\"", "'", "#", ";", " ", "2024-01-02"})
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		var inputs []tabular.Input
+		for i := range 5 {
+			text := rapid.SampledFrom([]string{"", "", "\ufeff", "Title\n", "A, long, title\n", "\n"}).Draw(t, "start") + "a,b\n1,x"
+			for range rapid.IntRange(0, 3).Draw(t, "rows") {
+				text += "\n" + field.Draw(t, "a") + "," + field.Draw(t, "b")
+			}
+			text += rapid.SampledFrom([]string{"", "\n", "\n\n"}).Draw(t, "end")
+			inputs = append(inputs, write(t, dir, fmt.Sprint(i), text, tabular.Options{Delimiter: ","}))
+		}
+		readings, err := ReadAll(t.Context(), inputs)
+		if !errors.As(err, new(*tabular.Error)) {
+			must(t, err)
+			checkSharedCalls(t, inputs, readings)
+		}
+	})
+}
+
+// checkSharedCalls reads the files that agree by one call, and again one by one.
+func checkSharedCalls(t tester, inputs []tabular.Input, readings []tabular.Reading) (calls int) {
+	t.Helper()
+	type call struct{ projection, arguments string }
+	paths, want := map[call][]string{}, map[call][][]string{}
+	for i, r := range readings {
+		if c, path := (call{r.Projection, r.Arguments}), pathOf(inputs[i], r); r.Rows > 0 {
+			paths[c] = append(paths[c], path)
+			for _, row := range rowsOf(t, inputs[i], r) {
+				want[c] = append(want[c], append(row, strings.Trim(path, "'")))
+			}
+		}
+	}
+	for c := range paths {
+		got := query(t, fmt.Sprintf("WITH source AS (SELECT %s, filename AS _file FROM read_csv([%s]%s)) SELECT COLUMNS(*)::VARCHAR FROM source",
+			c.projection, strings.Join(paths[c], ", "), c.arguments))
+		if !reflect.DeepEqual(got, want[c]) {
+			t.Fatalf("got  %q\nwant %q", got, want[c])
+		}
+	}
+	return len(paths)
 }
 
 func TestFaultsNameTheirInput(t *testing.T) {

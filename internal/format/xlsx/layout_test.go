@@ -32,6 +32,7 @@ func TestFindingTheTable(t *testing.T) {
 		{name: "a note right below", file: made(t, "A1", slices.Concat(long, []cells{{"Source: us"}})), table: cleanTable + "… / 3|Al", notes: notes("warning 304: …below the table")},
 		{name: "scattered notes", file: made(t, "A1", []cells{{"some", nil, "words"}, {nil, "more"}, {"a", "b", "c"}, {"x", 1, 2}, {"y", 3, 4}, {"and"}, {nil, "more"}}),
 			table: "a VARCHAR, b BIGINT, c BIGINT: x|1|2 / y|3|4", notes: notes("warning 1: …`header_row`…", "warning 6: …below the table")},
+		{name: "staggered titles", file: made(t, "A1", []cells{{"Sales"}, {nil, "draft"}, {"a", "b"}, {"x", "y"}}), table: "a VARCHAR, b VARCHAR: x|y", notes: notes("warning 1: skipped 2 lines…")},
 		{name: "repeated header", file: made(t, "A1", around(nil, clean)), table: cleanTable + " / 1|Zoë / 2|Bo", notes: notes("note 4: …repeat…")},
 		{name: "totals", file: made(t, "A1", []cells{{"a", "b"}, {"x", 1}, {"y", 2}, {"Total", 3}}), table: "… / Total|3", notes: notes("warning 4: …total…")},
 		{name: "no header", file: made(t, "B1", clean[1:]), table: "column1 BIGINT, column2 VARCHAR: 1|Zoë / 2|Bo", notes: notes("warning 1: …`header`…")},
