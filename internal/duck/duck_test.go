@@ -43,6 +43,18 @@ func TestProgressIsRealAndCancellingLeavesTheEngineUsable(t *testing.T) {
 	}
 }
 
+func TestACastOfAFileColumnSeesItsValueAndNotItsSpelling(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.csv")
+	if err := os.WriteFile(path, []byte("a\n1.50\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var got any
+	sql := "SELECT a::VARCHAR FROM (SELECT c AS a FROM read_csv('" + path + "', columns = {c: 'DOUBLE'}, header = true))"
+	if err := open(t).Query(t.Context(), Statement{SQL: sql}, func(row []any) error { got = row[0]; return nil }); err != nil || got != "1.5" {
+		t.Fatalf("got %v, %v", got, err)
+	}
+}
+
 func TestAConfinedEngineReadsOnlyItsFiles(t *testing.T) {
 	engine, dir := open(t), t.TempDir()
 	for _, name := range []string{"listed.csv", "other.csv"} {

@@ -54,8 +54,9 @@ func (e *Engine) configure(ctx context.Context, config Config) error {
 	}
 	settings := []string{
 		"TimeZone = " + quote.Text(config.Timezone),
-		"Calendar = 'gregorian'",             // otherwise the machine's locale chooses
-		"enable_external_file_cache = false", // the system caches files already, and notices a rewrite
+		"Calendar = 'gregorian'",                // otherwise the machine's locale chooses
+		"disabled_optimizers = 'type_pushdown'", // it makes 1.50::DOUBLE::VARCHAR from a CSV file "1.50"
+		"enable_external_file_cache = false",    // the system caches files already, and notices a rewrite
 	}
 	if config.MemoryLimit > 0 {
 		settings = append(settings, fmt.Sprintf("memory_limit = '%dB'", config.MemoryLimit))

@@ -11,6 +11,7 @@ import (
 	"penstock/internal/format/csv"
 	"penstock/internal/format/json"
 	"penstock/internal/format/parquet"
+	"penstock/internal/format/xlsx"
 	"penstock/internal/tabular"
 )
 
@@ -33,6 +34,9 @@ var formats = []*format{
 		mediaTypes: []string{"text/csv", "text/tab-separated-values"}, version: csv.Version, read: inGo(csv.ReadAll)},
 	{name: "json", extensions: []string{".json", ".ndjson", ".jsonl"},
 		mediaTypes: []string{"application/json", "application/x-ndjson", "application/jsonl"}, version: json.Version, read: inGo(json.Read)},
+	// The reader explains what to do with an .xls file.
+	{name: "xlsx", extensions: []string{".xlsx", ".xlsm"}, loose: []string{".xls"},
+		mediaTypes: []string{"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}, version: xlsx.Version, read: inGo(xlsx.ReadAll)},
 	{name: "parquet", extensions: []string{".parquet"}, mediaTypes: []string{"application/vnd.apache.parquet"},
 		version: parquet.Version, columnar: true, read: readParquet},
 }

@@ -49,9 +49,6 @@ type Reading struct {
 	Columns []Column `json:"columns"`
 	Rows    int64    `json:"rows"`
 	Notes   []Note   `json:"notes,omitempty"`
-	// Before and After surround the file's quoted path to make a SELECT of its rows.
-	Before string `json:"before"`
-	After  string `json:"after"`
 	// The rows are SELECT Projection FROM Function([paths]Arguments). Files that agree in all
 	// three are read by one call.
 	Projection string `json:"projection"`

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"penstock/internal/tabular"
+	"penstock/internal/textfile"
 )
 
 // chunk is a run of whole rows.
@@ -38,11 +39,11 @@ func (r *reader) openRows(l *layout) (*chunker, error) {
 		return nil, err
 	}
 	if _, err := io.CopyN(io.Discard, s, int64(l.offset)); err != nil {
-		s.close()
-		return nil, s.explain(err)
+		s.Close()
+		return nil, err
 	}
 	sizes := r.chunking
-	sizes.size = int(min(int64(sizes.size), s.expectedSize()+1))
+	sizes.size = int(min(int64(sizes.size), s.ExpectedSize()+1))
 	return &chunker{source: s, dialect: l.dialect, sizes: sizes, line: l.line}, nil
 }
 
@@ -57,7 +58,7 @@ func (c *chunker) next(ctx context.Context, space []byte) (chunk, error) {
 	c.done = err != nil || next.last
 	c.line += int64(bytes.Count(next.data, []byte{c.dialect.newline}))
 	if c.progress != nil && err == nil {
-		c.progress(c.shareRead())
+		c.progress(c.ShareRead())
 	}
 	return next, err
 }
@@ -111,5 +112,5 @@ func checkText(data []byte, line int64, newline byte) error {
 	if bad == len(data) {
 		return nil
 	}
-	return &tabular.Error{Line: line + int64(bytes.Count(data[:bad], []byte{newline})), Message: message, Hint: setEncoding}
+	return &tabular.Error{Line: line + int64(bytes.Count(data[:bad], []byte{newline})), Message: message, Hint: textfile.SetEncoding}
 }

@@ -15,7 +15,7 @@ func (r *reader) writeCopy(ctx context.Context, l *layout, found *findings) (gri
 	if err != nil {
 		return grid.Parsing{}, err
 	}
-	defer chunks.close()
+	defer chunks.Close()
 	file, err := os.Create(r.CopyPath)
 	if err != nil {
 		return grid.Parsing{}, err

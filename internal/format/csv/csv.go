@@ -54,7 +54,7 @@ func readAll(ctx context.Context, inputs []tabular.Input, sizes chunking) ([]tab
 	err = grid.EachInput(ctx, len(inputs), func(i int) (err error) {
 		f, s := files[i], &settled[i]
 		p := f.parsing()
-		if s.Copied = s.Rows > 0 && (f.form.transcoded || f.layout.needsCopy || f.found.needsCopy(f.layout)); s.Copied {
+		if s.Copied = s.Rows > 0 && (f.form.Foreign || f.layout.needsCopy || f.found.needsCopy(f.layout)); s.Copied {
 			p, err = f.writeCopy(ctx, f.layout, f.found)
 		}
 		if s.Rows > 0 {

@@ -13,20 +13,10 @@ var delimiterNames = map[byte]string{
 
 func (f *file) facts() []tabular.Fact {
 	l := f.layout
-	encoding := f.form.encoding
-	if f.form.marked {
-		encoding += ", with a byte order mark"
-	}
-	facts := []tabular.Fact{
-		{Label: "encoding", Value: encoding},
-		{Label: "separator", Value: cmp.Or(delimiterNames[l.delimiter], fmt.Sprintf("%q", l.delimiter))},
-		{Label: "quote", Value: l.describeQuote()},
-		{Label: "line ends", Value: f.describeLineEnds()},
-	}
-	if f.form.compression != uncompressed {
-		facts = append(facts, tabular.Fact{Label: "compression", Value: f.form.compression})
-	}
-	return facts
+	return append(f.form.Facts(),
+		tabular.Fact{Label: "separator", Value: cmp.Or(delimiterNames[l.delimiter], fmt.Sprintf("%q", l.delimiter))},
+		tabular.Fact{Label: "quote", Value: l.describeQuote()},
+		tabular.Fact{Label: "line ends", Value: f.describeLineEnds()})
 }
 
 func (d *dialect) describeQuote() string {
@@ -58,7 +48,7 @@ func (f *file) describeLineEnds() string {
 func (r *reader) pin(h head, l *layout) tabular.Options {
 	trial := *r
 	trial.Options = l.Pin(r.Options)
-	trial.Options.Encoding = h.form.encoding
+	trial.Options.Encoding = h.form.Encoding
 	if l.delimiter != noDelimiter {
 		trial.Options.Delimiter = string(l.delimiter)
 	}

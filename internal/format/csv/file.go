@@ -8,6 +8,7 @@ import (
 	"penstock/internal/grid"
 	"penstock/internal/infer"
 	"penstock/internal/tabular"
+	"penstock/internal/textfile"
 )
 
 // reader holds what every step of reading one file needs.
@@ -20,7 +21,7 @@ type reader struct {
 // file is an input whose rows have all been checked.
 type file struct {
 	*reader
-	form   form
+	form   textfile.Form
 	layout *layout
 	found  *findings
 	pinned tabular.Options

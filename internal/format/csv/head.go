@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"penstock/internal/grid"
+	"penstock/internal/textfile"
 )
 
 const headSize = 64 << 10
@@ -14,7 +15,7 @@ const headSize = 64 << 10
 type head struct {
 	data  []byte
 	whole bool
-	form  form
+	form  textfile.Form
 }
 
 // readHead reads enough for a sample of rows, even if they are long.
@@ -23,10 +24,10 @@ func (r *reader) readHead(ctx context.Context) (head, error) {
 	if err != nil {
 		return head{}, err
 	}
-	defer s.close()
-	h := head{form: s.form}
+	defer s.Close()
+	h := head{form: s.Form}
 	wanted := max(grid.SampleRows, r.Options.HeaderRow+grid.SampleRows)
-	for more := int(min(headSize, s.expectedSize()+1)); ; more = len(h.data) {
+	for more := int(min(headSize, s.ExpectedSize()+1)); ; more = len(h.data) {
 		h.data = slices.Grow(h.data, more+block)
 		size, ended, err := s.fill(h.data[len(h.data) : len(h.data)+more])
 		if err != nil {

@@ -97,7 +97,7 @@ func (l *layout) measureSkipped(h head) {
 	l.skipped = s.oddities
 	strayReturns := bytes.Count(skipped, []byte("\r")) != bytes.Count(skipped, []byte("\r\n"))
 	// DuckDB misses a quote that follows a byte order mark, which matters if it hides a line break.
-	hiddenQuote := h.form.marked && l.isQuoted(h.data) && (s.quotedBreaks || l.offset == 0)
+	hiddenQuote := h.form.Marked && l.isQuoted(h.data) && (s.quotedBreaks || l.offset == 0)
 	l.needsCopy = err != nil || strayReturns || hiddenQuote || l.padded || l.newline == '\r' || l.quoting == backslashQuotes
 }
 

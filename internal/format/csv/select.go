@@ -9,7 +9,7 @@ import (
 func (f *file) parsing() grid.Parsing {
 	l, found := f.layout, f.found
 	p := grid.Parsing{
-		Delimiter: l.delimiter, Quote: l.quote, Newline: `\n`, Compression: f.form.compression,
+		Delimiter: l.delimiter, Quote: l.quote, Newline: `\n`, Compression: f.form.Compression,
 		Skip: l.skippedRows, LongestRow: found.longestRow, Serial: found.quotedBreaks || found.hasGaps(l),
 		QuotedNulls: l.quotedNulls(found),
 	}

@@ -22,9 +22,9 @@ func (r *reader) survey(ctx context.Context, l *layout, declared []string) (*fin
 	if err != nil {
 		return nil, err
 	}
-	defer chunks.close()
+	defer chunks.Close()
 	chunks.progress = r.Progress
-	count := min(int64(runtime.GOMAXPROCS(0)), maxWorkers, 1+chunks.expectedSize()/int64(r.chunking.size))
+	count := min(int64(runtime.GOMAXPROCS(0)), maxWorkers, 1+chunks.ExpectedSize()/int64(r.chunking.size))
 	workers := make([]*surveyor, count)
 	faults := make([]error, count)
 	var group sync.WaitGroup
@@ -83,7 +83,7 @@ func (s *surveyor) run(ctx context.Context, chunks *chunker) error {
 	return s.each(ctx, chunks, func() error {
 		s.found.rows += int64(len(s.rows))
 		s.findStrayBreaks()
-		if chunks.transcoded {
+		if chunks.Transcoded {
 			s.findUndecodable()
 		}
 		for column := range s.found.evidence {

@@ -33,7 +33,7 @@ func (p *planner) convert(ctx context.Context, f *file, t *table) error {
 			Message: `a string has half of a surrogate pair, such as \ud83d, which is no character; each is read as U+FFFD`,
 		})
 	}
-	f.copied = t.empty || f.foreign || f.format() == "" || f.mendedLine != 0 || p.toCopy.Bit(f.index) == 1
+	f.copied = t.empty || f.form.Foreign || f.form.Marked || f.format() == "" || f.mendedLine != 0 || p.toCopy.Bit(f.index) == 1
 	if !f.copied {
 		if len(p.declared) == 0 {
 			return nil

@@ -12,6 +12,7 @@ import (
 
 	"penstock/internal/infer"
 	"penstock/internal/tabular"
+	"penstock/internal/textfile"
 )
 
 // Version changes whenever the same files and options may give other Readings.
@@ -28,7 +29,7 @@ type file struct {
 	tabular.Input
 	index int
 	layout
-	storage
+	form textfile.Form
 	extent
 	notes  []tabular.Note
 	copied bool

@@ -82,7 +82,7 @@ func TestStorage(t *testing.T) {
 		{name: "cut gzip", texts: one(zipped.String()[:zipped.Len()-4]), fault: "gzip…cut short"},
 		{name: "zstd", file: ".json.zst", texts: one(string(zstd.EncodeTo(nil, []byte(twoInArray)))), outcome: two("", "")},
 		{name: "unpacked", file: ".json.gz", texts: one(twoInArray), outcome: two("", "")},
-		{name: "byte order mark", texts: one(byteOrderMark + twoInArray), outcome: two("", "0")},
+		{name: "byte order mark", texts: one("\ufeff" + twoInArray), outcome: two("", "0")},
 		{name: "UTF-16", texts: one(utf16), outcome: two("", "0")},
 		{name: "UTF-16 with no mark", texts: one(utf16[2:]), fault: "`encoding`"},
 		{name: "Latin-1", texts: one("\n" + latin), fault: "0:2 …`encoding`"},

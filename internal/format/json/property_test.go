@@ -87,7 +87,7 @@ func TestRandomRecordsReadBack(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(objectsOfAType(t, 2), 1, 6).Draw(t, "rows")
-		text := bytes.NewBufferString(rapid.SampledFrom([]string{"", byteOrderMark}).Draw(t, "mark"))
+		text := bytes.NewBufferString(rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "mark"))
 		encoder := stdjson.NewEncoder(text)
 		encoder.SetIndent("", rapid.SampledFrom([]string{"", "\t"}).Draw(t, "indent"))
 		layouts := map[string][]any{"array": {rows}, "lines": rows, "envelope": {map[string]any{"data": rows}}}

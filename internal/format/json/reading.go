@@ -43,10 +43,7 @@ func (t *table) reasons(f *file) []tabular.Reason {
 }
 
 func (f *file) facts() []tabular.Fact {
-	facts := []tabular.Fact{{Label: "records", Value: f.describeRecords()}, {Label: "encoding", Value: f.encoding}}
-	if f.compression != uncompressed {
-		facts = append(facts, tabular.Fact{Label: "compression", Value: f.compression})
-	}
+	facts := append([]tabular.Fact{{Label: "records", Value: f.describeRecords()}}, f.form.Facts()...)
 	if f.copied {
 		facts = append(facts, tabular.Fact{Label: "read from", Value: "a converted copy"})
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"penstock/internal/textfile"
 )
 
 type kind int
@@ -97,14 +99,14 @@ func (s *scanner) readString() []byte {
 			escaped = true
 			size++
 		case c == 0:
-			s.fail(setEncoding, "the text is not UTF-8")
+			s.fail(textfile.SetEncoding, "the text is not UTF-8")
 		case c < ' ':
 			s.fail("close the string, or escape the character; the file may also be cut short", "a string has the bare control character %q", c)
 		case c == '"':
 			content := s.buffer[s.pos+1 : s.pos+size]
 			s.pos += size + 1
 			if bits >= utf8.RuneSelf && !utf8.Valid(content) {
-				s.fail(setEncoding, "the text is not UTF-8")
+				s.fail(textfile.SetEncoding, "the text is not UTF-8")
 				return nil
 			} else if escaped {
 				return s.unescape(content)

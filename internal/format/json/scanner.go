@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"penstock/internal/tabular"
+	"penstock/internal/textfile"
 )
 
 const (
@@ -114,7 +115,7 @@ func (s *scanner) expected(what string) {
 	case len(rest) == 0:
 		s.cutShort()
 	case slices.Contains(rest[:min(2, len(rest))], 0):
-		s.fail(setEncoding, "the text is not UTF-8")
+		s.fail(textfile.SetEncoding, "the text is not UTF-8")
 	default:
 		found := string(rest[:min(len(rest), shown*utf8.UTFMax)])
 		s.fail("correct the file; JSON has no comments, text around it, single quotes or commas after the last item", "expected %s, but found %.*q", what, shown, found)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"penstock/internal/quote"
+	"penstock/internal/textfile"
 )
 
 // duckObjectSize is the longest record that read_json takes unless it is told otherwise.
@@ -36,9 +37,9 @@ func (t *table) selection() (projection, arguments string) {
 // arguments tell read_json how the file, or its copy, is stored.
 func (f *file) arguments() string {
 	const slack = 1 << 10
-	format, compression := f.format(), f.compression
+	format, compression := f.format(), f.form.Compression
 	if f.copied {
-		format, compression = linesFormat, uncompressed
+		format, compression = linesFormat, textfile.Uncompressed
 	}
 	arguments := fmt.Sprintf(", format = '%s', compression = '%s', hive_partitioning = false", format, compression)
 	if size := f.longest + slack; size > duckObjectSize {
