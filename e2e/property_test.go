@@ -27,6 +27,7 @@ var shapes = []string{
 	"SELECT DISTINCT k %% 5 AS k, lower(g) AS g, 1 AS v, 'same' AS x FROM %[1]s",
 	"SELECT a.k, a.g, b.n AS v, a.x FROM %[1]s a LEFT JOIN (SELECT k, count(*) AS n FROM %[2]s GROUP BY k) b USING (k)",
 	"SELECT k, g, v, x FROM %[1]s QUALIFY count(*) OVER (ORDER BY k ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) > %[3]d",
+	"SELECT a.k, upper(b.g) AS g, a.v, split_part(b.g, 'a', 1) AS x FROM %[1]s a LEFT JOIN small b ON a.k = b.k + %[3]d",
 	"SELECT k, g, v, x FROM %[1]s WHERE k IN (SELECT k + %[3]d FROM %[2]s)",
 	"SELECT k, g, v, x FROM %[1]s a WHERE NOT EXISTS (FROM %[2]s b WHERE b.k = a.k * 2)",
 	"SELECT k, lower(g) AS g, v, x::VARCHAR AS x FROM %[1]s WHERE k %% 2 = 0 UNION ALL SELECT k, lower(g), v, 'other' FROM %[2]s WHERE k %% 3 = 0",

@@ -102,9 +102,19 @@ func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (er
 		fusion.Read(input)
 	}
 	fusion.Values = step.Values
-	describe := fusion.With(step.SQL.Format("FROM (DESCRIBE (%s\n))", step.SQL))
-	if st.columns, err = s.engine.Columns(ctx, duck.Statement{SQL: describe.Value, Values: fusion.Bound()}); err != nil {
-		return s.explainBind(ctx, step, describe, err)
+	describe := func(sql diag.Text) ([]tabular.Column, error) {
+		statement := fusion.With(sql.Format("FROM (DESCRIBE (%s\n))", sql))
+		columns, err := s.engine.Columns(ctx, duck.Statement{SQL: statement.Value, Values: fusion.Bound()})
+		return columns, s.explainBind(ctx, step, statement, err)
+	}
+	if st.columns, err = describe(step.SQL); err != nil {
+		return err
+	}
+	// The faster form is taken only if it binds to the very same columns.
+	if faster, ok := step.ComputeEarly(s.Columns); ok {
+		if columns, err := describe(faster); err == nil && slices.Equal(columns, st.columns) {
+			step.SQL = faster
+		}
 	}
 	// DuckDB would rename the second of two such columns, and say nothing.
 	seen := map[string]bool{}

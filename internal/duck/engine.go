@@ -54,9 +54,11 @@ func (e *Engine) configure(ctx context.Context, config Config) error {
 	}
 	settings := []string{
 		"TimeZone = " + quote.Text(config.Timezone),
-		"Calendar = 'gregorian'",                // otherwise the machine's locale chooses
-		"disabled_optimizers = 'type_pushdown'", // it makes 1.50::DOUBLE::VARCHAR from a CSV file "1.50"
-		"enable_external_file_cache = false",    // the system caches files already, and notices a rewrite
+		"Calendar = 'gregorian'", // otherwise the machine's locale chooses
+		// The first makes 1.50::DOUBLE::VARCHAR from a CSV file "1.50". The second moves a function of
+		// a small table above its join with a large one, where it can take ten times as long.
+		"disabled_optimizers = 'type_pushdown,projection_pullup'",
+		"enable_external_file_cache = false", // the system caches files already, and notices a rewrite
 	}
 	if config.MemoryLimit > 0 {
 		settings = append(settings, fmt.Sprintf("memory_limit = '%dB'", config.MemoryLimit))

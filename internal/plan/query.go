@@ -16,7 +16,7 @@ import (
 	"penstock/internal/sqltext"
 )
 
-// splice replaces the bytes from start to end of a query.
+// splice replaces the bytes from start to end of a query, unless its text is empty.
 type splice struct {
 	start, end int
 	text       string
@@ -36,7 +36,7 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 			c.fail(step, query.Params[name].Errorf(diag.Forbidden, "SQL placeholders are not allowed").Hintf("declare a param, and write {{ NAME }}"))
 		}
 	}
-	var splices []splice
+	kept := &parsed{Query: query}
 	fileColumns := map[*sqlast.Table]string{}
 	for i, table := range query.Tables {
 		written := query.SQL.Slice(table.Start, table.End)
@@ -48,19 +48,17 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 		if input.Source != nil && input.Source.Pattern != "" && query.Columns[source.FileColumn] {
 			input, fileColumns[&query.Tables[i]] = c.withFileColumn(input), quote.Name(alias)+"."+source.FileColumn
 		}
-		step.Inputs = append(step.Inputs, input)
 		replacement := replacementFor(table, alias, input, query.SQL.Value[table.End:])
-		if replacement == "" {
-			continue
-		}
-		if slices.ContainsFunc(query.CTEs, func(cte string) bool { return strings.EqualFold(quote.Name(cte), input.Table) }) {
+		if replacement != "" && slices.ContainsFunc(query.CTEs, func(cte string) bool { return strings.EqualFold(quote.Name(cte), input.Table) }) {
 			c.fail(step, written.Errorf(diag.Name, "a CTE named %s hides this table", input.Table).Hintf("rename the CTE"))
 		}
-		splices = append(splices, splice{table.Start, table.End, replacement})
+		step.Inputs, kept.aliases = append(step.Inputs, input), append(kept.aliases, alias)
+		kept.names = append(kept.names, splice{table.Start, table.End, replacement})
 	}
-	for _, edit := range query.Hide(source.FileColumn, fileColumns) {
-		splices = append(splices, splice{edit.At, edit.At, edit.Text})
+	if len(query.Early) > 0 && len(fileColumns) == 0 {
+		step.parsed = kept
 	}
+	splices := slices.Concat(kept.names, insertions(query.Hide(source.FileColumn, fileColumns)))
 	step.SQL, step.Traits, step.Values = apply(query.SQL, splices), query.Traits, jinja.Bindings{}
 	// Some values went into the arguments of a call, or belong to another statement of the node.
 	for _, token := range sqltext.Code(step.SQL.Value) {
@@ -71,12 +69,19 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 	c.seal(step, query.Hash)
 }
 
+func insertions(edits []sqlast.Edit) (splices []splice) {
+	for _, edit := range edits {
+		splices = append(splices, splice{edit.At, edit.At, edit.Text})
+	}
+	return splices
+}
+
 func apply(sql diag.Text, splices []splice) diag.Text {
 	slices.SortFunc(splices, func(a, b splice) int { return cmp.Compare(a.start, b.start) })
 	var spliced diag.Builder
 	from := 0
 	for _, s := range splices {
-		if s.start >= from {
+		if s.text != "" && s.start >= from {
 			spliced.Add(sql.Slice(from, s.start))
 			spliced.Add(sql.Slice(s.start, s.end).Becomes(s.text))
 			from = s.end

@@ -45,6 +45,7 @@ type Step struct {
 
 	// size guesses at the bytes of its output, and work at those of its inputs.
 	size, work int64
+	parsed     *parsed // nil unless ComputeEarly may apply
 }
 
 // Export is a file to write.

@@ -22,6 +22,10 @@ var orderDependent = set(`any_value arbitrary first last list array_agg string_a
 var commonAggregates = set(`count count_star count_if sum avg mean min max median quantile quantile_cont quantile_disc
 	stddev stddev_pop stddev_samp var_pop var_samp variance corr approx_count_distinct bool_and bool_or`)
 
+// totalOnText functions are costly, never fail on a value, and give NULL for a NULL first argument.
+var totalOnText = set(`split_part regexp_extract regexp_replace regexp_matches upper lower trim ltrim rtrim replace
+	translate substring substr left right reverse strip_accents md5 sha256`)
+
 // forbidden functions read or change the engine's state, or bind SQL that has not been checked.
 var forbidden = set(`current_setting getvariable getenv setseed nextval currval setval write_log json_serialize_plan
 	current_query current_query_id current_connection_id current_transaction_id txid_current stats vector_type

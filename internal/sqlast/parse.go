@@ -29,6 +29,8 @@ type Query struct {
 	Params map[string]diag.Text
 	// Columns holds the names that it uses as columns, in lower case.
 	Columns map[string]bool
+	// Early lists the calls that could be computed before the query's join.
+	Early []Call
 	Traits
 
 	tokens []sqltext.Token
@@ -91,6 +93,7 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 	}
 	slices.SortFunc(w.query.Tables, func(a, b Table) int { return cmp.Compare(a.Start, b.Start) })
 	w.query.Tables = slices.CompactFunc(w.query.Tables, func(a, b Table) bool { return a.Start == b.Start })
+	w.query.Early = w.earlyCalls(parsed.Statements[0].child("node"))
 	return w.query, nil
 }
 

@@ -113,6 +113,25 @@ func TestFunctionListsMatchTheEngine(t *testing.T) {
 	}
 }
 
+func TestTotalFunctionsGiveNullForNull(t *testing.T) {
+	engine := open(t)
+	for name := range totalOnText {
+		nulls := 0
+		for _, rest := range []string{"", ", 'a'", ", 1", ", 'a', 'b'", ", 'a', 1", ", 1, 1"} {
+			// Most of these calls do not bind.
+			_ = engine.Query(t.Context(), duck.Statement{SQL: `SELECT "` + name + `"(x` + rest + ") FROM (VALUES (NULL), ('a')) t(x) WHERE x IS NULL"}, func(row []any) error {
+				if nulls++; row[0] != nil {
+					t.Errorf("%s(NULL%s) is %v", name, rest, row[0])
+				}
+				return nil
+			})
+		}
+		if nulls == 0 {
+			t.Errorf("no call of %s was tried", name)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(`WITH a AS (FROM "b" x) SELECT $v, 'é' FROM a, p(q := [1]), 'c.csv'; -- d`)
 	f.Add(`SUMMARIZE a`)

@@ -16,9 +16,11 @@ type Table struct {
 	Start, End int
 	// NeedsAlias means that a replacement must be given the written name as its alias.
 	NeedsAlias bool
-	Call       bool
-	Args       []Arg
-	Alias      string
+	// Joined is set for the tables of the outermost FROM, if the query has Early calls.
+	Joined bool
+	Call   bool
+	Args   []Arg
+	Alias  string
 
 	location int // as the parser gives it
 }

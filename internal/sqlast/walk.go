@@ -10,6 +10,8 @@ import (
 type walker struct {
 	query    *Query
 	problems diag.List
+	// byPlace counts the expressions that pick columns by place rather than by name, as * and #1 do.
+	byPlace int
 }
 
 // walk visits every object below node. Scope holds the CTEs that are visible there, in lower case.
@@ -92,6 +94,8 @@ func (w *walker) expression(n tree, class string) {
 		path := n.texts("column_names")
 		w.query.Columns[strings.ToLower(path[len(path)-1])] = true
 		w.query.Volatile = w.query.Volatile || (len(path) == 1 && clockWords[strings.ToLower(path[0])])
+	case "STAR", "POSITIONAL_REFERENCE":
+		w.byPlace++
 	case "WINDOW":
 		byRows := strings.HasSuffix(n.text("start"), "_ROWS") || strings.HasSuffix(n.text("end"), "_ROWS")
 		w.query.OrderDependent = w.query.OrderDependent || byRows || orderDependent[name]
