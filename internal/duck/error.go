@@ -20,6 +20,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+const errorStart = `{"exception_type"`
+
 func decode(err error) error {
 	failure, ok := errors.AsType[*duckdb.Error](err)
 	if !ok {
@@ -32,8 +34,13 @@ func decode(err error) error {
 		Name     string `json:"name"`
 		Location string `json:"location"`
 	}
-	_, object, _ := strings.Cut(failure.Msg, "{")
-	if json.Unmarshal([]byte("{"+object), &fields) != nil || fields.Message == "" {
+	// A failed background write quotes its cause, as JSON inside JSON.
+	for text := failure.Msg; strings.Contains(text, errorStart); text = fields.Message {
+		if json.NewDecoder(strings.NewReader(text[strings.Index(text, errorStart):])).Decode(&fields) != nil || fields.Message == text {
+			break
+		}
+	}
+	if fields.Message == "" {
 		return &Error{Message: failure.Msg, Start: -1}
 	}
 	decoded := &Error{Type: fields.Type, Subtype: fields.Subtype, Name: fields.Name, Message: fields.Message}

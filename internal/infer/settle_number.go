@@ -2,6 +2,7 @@ package infer
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -9,6 +10,9 @@ import (
 )
 
 const widerType = "choose a type under `columns` that holds it"
+
+// Programs write an exponent as 1e3, 1E+03 or 1.0E3, while 12E3 is more often a part number.
+var codeLike = regexp.MustCompile(`^\d+E\d+$`)
 
 var markNames = [...]string{point: "a decimal point", comma: "a decimal comma"}
 
@@ -35,6 +39,9 @@ func (e *Evidence) settleNumbers(c *Column, table customs, r *numberReading) *ob
 		c.Type, c.cause = "HUGEINT", cause{r.beyondBigint, "too large for BIGINT"}
 	case r.fractional.seen() && !r.beyondDouble.seen():
 		c.Type, c.cause = "DOUBLE", cause{r.fractional, "not written as a whole number"}
+		if codeLike.MatchString(r.fractional.text) {
+			c.warn(r.fractional, "read %q as a number with an exponent; declare VARCHAR under `columns` if it is a code", r.fractional.text)
+		}
 	case r.wholeDigits+r.scale <= decimalDigits:
 		c.Type = fmt.Sprintf("DECIMAL(%d,%d)", decimalDigits, r.scale)
 		c.cause = cause{r.beyondDouble, "has more digits than DOUBLE keeps"}

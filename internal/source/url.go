@@ -74,6 +74,10 @@ func (s *Source) Fetch(ctx context.Context, cache *store.Store, policy Downloads
 		} else if err != nil {
 			return diag.Span{File: s.Shown}.Errorf(diag.Data, "the download failed: %v", err)
 		}
+		// A reader may go by the extension, as between .json and .ndjson.
+		if _, extension := split(s.url.Path); formatOf(s.url.Path) != nil {
+			result.Hash += extension
+		}
 		last = copied{result, time.Now()}
 		if path, stored = cache.Results.Hold(last.key()); !stored {
 			if path, err = cache.Results.Put(last.key(), scratch); err != nil {

@@ -44,6 +44,7 @@ func TestNumbers(t *testing.T) {
 		{name: "too long for any", text: column("12345678901234567890", "0.12345678901234567891"), columns: "v VARCHAR", rows: "12345678901234567890 / 0.12345678901234567891", notes: notes("warning 2: …every digit…")},
 		{name: "printed doubles", text: column("10.357019999999999", "1.000000000000000056e-01", ".5", "1E3", "-inf"), columns: "v DOUBLE", rows: "10.357019999999999 / 0.1 / 0.5 / 1000.0 / -inf"},
 		{name: "past a double's range", text: column("1e999"), columns: "v VARCHAR", rows: "1e999", notes: notes("warning 2: …")},
+		{name: "part number", text: column("12E3"), columns: "v DOUBLE", rows: "12000.0", notes: notes("warning 2: …if it is a code")},
 		{name: "telephone", text: column("+4915112345678"), columns: "v VARCHAR", rows: "+4915112345678"},
 		{name: "address", text: column("192.168.100.200"), columns: "v VARCHAR", rows: "192.168.100.200"},
 		{name: "unit", text: column("$5", "$6.50"), columns: "v VARCHAR", rows: "$5 / $6.50", notes: notes("warning 2: …has a unit…")},

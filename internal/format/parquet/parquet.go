@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,17 +20,16 @@ const Version = 1
 // ReadAll describes each file. Files of one pattern may differ in their columns, but a column must
 // have one type in all of them, or types of which the widest holds every value of the others.
 func ReadAll(ctx context.Context, engine *duck.Engine, inputs []tabular.Input) ([]tabular.Reading, error) {
-	readings := make([]tabular.Reading, len(inputs))
+	readings, err := describe(ctx, engine, inputs)
+	if failure, ok := errors.AsType[*duck.Error](err); ok {
+		i := max(slices.IndexFunc(inputs, func(input tabular.Input) bool { return strings.Contains(failure.Message, input.Path) }), 0)
+		return nil, &tabular.Error{Input: i, Message: strings.ReplaceAll(failure.Message, inputs[i].Path, filepath.Base(inputs[i].Path))}
+	} else if err != nil {
+		return nil, err
+	}
 	merged := map[string]tabular.Column{}
-	for i, input := range inputs {
-		var err error
-		if readings[i], err = describe(ctx, engine, input); err != nil {
-			if failure, ok := errors.AsType[*duck.Error](err); ok {
-				err = &tabular.Error{Input: i, Message: strings.ReplaceAll(failure.Message, input.Path, "…")}
-			}
-			return nil, err
-		}
-		for _, column := range readings[i].Columns {
+	for i, reading := range readings {
+		for _, column := range reading.Columns {
 			known, seen := merged[strings.ToLower(column.Name)]
 			if !seen {
 				known = column
@@ -48,26 +48,51 @@ func ReadAll(ctx context.Context, engine *duck.Engine, inputs []tabular.Input) (
 	return readings, nil
 }
 
-func describe(ctx context.Context, engine *duck.Engine, input tabular.Input) (reading tabular.Reading, err error) {
-	path := quote.Text(quote.Unglob(input.Path))
-	reading.Function, reading.Arguments = "read_parquet", ", hive_partitioning = false"
-	if reading.Columns, err = engine.Columns(ctx, duck.Statement{SQL: "DESCRIBE FROM read_parquet(" + path + reading.Arguments + ")"}); err != nil {
-		return reading, err
+// survey gives each file's rows, writer and schema, and a warning for each column that the engine
+// reads inexactly without saying so.
+const survey = `SELECT file_name, num_rows::BIGINT, coalesce(created_by, 'unknown'), layout, warnings, names
+	FROM parquet_file_metadata([%[1]s]) JOIN (
+		SELECT file_name, list([name, duckdb_type] ORDER BY column_id)::VARCHAR AS layout, list(name) AS names,
+			list(format('column "{}" has {} digits, more than a DECIMAL holds, so it is read as DOUBLE', name, precision))
+				FILTER (precision > 38) AS warnings
+		FROM parquet_schema([%[1]s]) GROUP BY file_name
+	) USING (file_name)`
+
+// describe asks for the columns once for each layout, since a pattern's files mostly share one.
+func describe(ctx context.Context, engine *duck.Engine, inputs []tabular.Input) ([]tabular.Reading, error) {
+	readings, layouts := make([]tabular.Reading, len(inputs)), make([]string, len(inputs))
+	names := make([][]any, len(inputs))
+	paths, index := make([]string, len(inputs)), map[string]int{}
+	for i, input := range inputs {
+		paths[i], index[input.Path] = quote.Text(quote.Unglob(input.Path)), i
 	}
-	// The engine reads these two inexactly, and says nothing.
-	const facts = `SELECT num_rows::BIGINT, coalesce(created_by, 'unknown'), (SELECT list(
-			CASE WHEN precision > 38 THEN format('column "{}" has {} digits, more than a DECIMAL holds, so it is read as DOUBLE', name, precision)
-			ELSE format('column "{}" has nanoseconds and a time zone, and is read in microseconds', name) END)
-		FROM parquet_schema(%[1]s) WHERE precision > 38 OR logical_type LIKE 'TimestampType(isAdjustedToUTC=1%%NanoSeconds%%')
-		FROM parquet_file_metadata(%[1]s)`
-	return reading, engine.Query(ctx, duck.Statement{SQL: fmt.Sprintf(facts, path)}, func(row []any) error {
-		reading.Rows, reading.Facts = row[0].(int64), []tabular.Fact{{Label: "written by", Value: row[1].(string)}}
-		warnings, _ := row[2].([]any)
+	err := engine.Query(ctx, duck.Statement{SQL: fmt.Sprintf(survey, strings.Join(paths, ", "))}, func(row []any) error {
+		i, known := index[row[0].(string)]
+		if !known {
+			return fmt.Errorf("the engine read %s, which was not asked for", row[0])
+		}
+		readings[i] = tabular.Reading{Rows: row[1].(int64), Facts: []tabular.Fact{{Label: "written by", Value: row[2].(string)}},
+			Function: "read_parquet", Arguments: ", hive_partitioning = false"}
+		layouts[i], names[i] = row[3].(string), row[5].([]any)
+		warnings, _ := row[4].([]any)
 		for _, warning := range warnings {
-			reading.Notes = append(reading.Notes, tabular.Note{Warning: true, Message: warning.(string)})
+			readings[i].Notes = append(readings[i].Notes, tabular.Note{Warning: true, Message: warning.(string)})
 		}
 		return nil
 	})
+	columns := map[string][]tabular.Column{}
+	for i, layout := range layouts {
+		if err == nil && columns[layout] == nil {
+			columns[layout], err = engine.Columns(ctx, duck.Statement{SQL: "DESCRIBE FROM read_parquet(" + paths[i] + readings[i].Arguments + ")"})
+		}
+		readings[i].Columns = slices.Clone(columns[layout])
+		for _, column := range readings[i].Columns {
+			if !slices.Contains(names[i], any(column.Name)) {
+				readings[i].Notes = append(readings[i].Notes, tabular.Note{Message: fmt.Sprintf("an empty or repeated column name became %q", column.Name)})
+			}
+		}
+	}
+	return readings, err
 }
 
 func project(reading *tabular.Reading, merged map[string]tabular.Column) {
