@@ -20,8 +20,6 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-const errorStart = `{"exception_type"`
-
 func decode(err error) error {
 	failure, ok := errors.AsType[*duckdb.Error](err)
 	if !ok {
@@ -35,8 +33,9 @@ func decode(err error) error {
 		Location string `json:"location"`
 	}
 	// A failed background write quotes its cause, as JSON inside JSON.
-	for text := failure.Msg; strings.Contains(text, errorStart); text = fields.Message {
-		if json.NewDecoder(strings.NewReader(text[strings.Index(text, errorStart):])).Decode(&fields) != nil || fields.Message == text {
+	for text := failure.Msg; ; text = fields.Message {
+		at := strings.Index(text, `{"exception_type"`)
+		if at < 0 || json.NewDecoder(strings.NewReader(text[at:])).Decode(&fields) != nil || fields.Message == text {
 			break
 		}
 	}

@@ -96,7 +96,7 @@ func ownCause(session *compute.Session, cache *store.Store, t *task, last *goodS
 	switch {
 	case t.known:
 		return ""
-	case cache.Facts.Get(failureKey(session, t.Step), &failure):
+	case cache.Facts.Get(failureKey(session, t.Step), &failure) && failure != "":
 		return "its last run failed: " + failure
 	case last == nil:
 		return ""
