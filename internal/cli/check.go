@@ -43,10 +43,10 @@ func (a *app) checkCommand() *cobra.Command {
 				return err
 			}
 			if len(problems) == 0 {
-				a.console.print("no problems in " + count(nodes, "node"))
+				a.console.print("no problems in " + diag.Count(nodes, "node"))
 				return nil
 			}
-			a.console.print(problems.Error() + "\n" + count(len(problems), "problem"))
+			a.console.print(problems.Error() + "\n" + diag.Count(len(problems), "problem"))
 			return exit(exitInvalid)
 		},
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
+	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/project"
 	"penstock/internal/source"
@@ -126,9 +127,9 @@ func describeInspection(found workspace.Inspection, notes []keptNote) inspection
 
 func (shown inspection) print(out io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s, %s, %s", shown.Source, shown.Format, count(shown.Rows, "row"), count(len(shown.Columns), "column"))
+	fmt.Fprintf(&text, "%s: %s, %s, %s", shown.Source, shown.Format, diag.Count(shown.Rows, "row"), diag.Count(len(shown.Columns), "column"))
 	if shown.Files > 1 {
-		text.WriteString(", " + count(shown.Files, "file"))
+		text.WriteString(", " + diag.Count(shown.Files, "file"))
 	}
 	text.WriteString("\n")
 	for _, fact := range shown.Layout {

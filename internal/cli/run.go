@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"penstock/internal/diag"
@@ -111,7 +109,7 @@ func logLine(entry run.Log) string {
 func nodeDetail(node run.Node) string {
 	var parts []string
 	if node.Rows != nil {
-		parts = append(parts, count(*node.Rows, "row"))
+		parts = append(parts, diag.Count(*node.Rows, "row"))
 	}
 	if node.File != "" {
 		parts = append(parts, "in "+node.File)
@@ -144,10 +142,6 @@ func summary(report *run.Report) string {
 		parts = []string{"no nodes; a pipe is a YAML file in pipes/"}
 	}
 	return fmt.Sprintf("run %d %s in %s: %s", report.ID, report.Status, seconds(report.Seconds), strings.Join(parts, ", "))
-}
-
-func count[N int | int64](n N, unit string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), unit, "")
 }
 
 func seconds(duration *float64) string {

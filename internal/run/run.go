@@ -82,10 +82,11 @@ func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan,
 		return err
 	}
 	r.tasks = assess(r.session, r.store, p.Steps, options.Force)
+	runnable := slices.DeleteFunc(slices.Clone(p.Steps), func(step *plan.Step) bool { return p.CheckOnly[step] != "" })
+	r.tasks.reopenEnds(runnable)
 	if err := r.bind(ctx, p, options.Workers); err != nil {
 		return err
 	}
-	runnable := slices.DeleteFunc(slices.Clone(p.Steps), func(step *plan.Step) bool { return p.CheckOnly[step] != "" })
 	for _, step := range p.Steps {
 		r.settleWithoutRunning(r.tasks[step], p)
 	}
@@ -99,17 +100,10 @@ func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan,
 
 // bind checks all the SQL that may run before any of it does, so that a typing error shows at once.
 func (r *runner) bind(ctx context.Context, p *plan.Plan, limit int) error {
-	ends := map[*plan.Step]bool{}
-	for _, step := range p.Steps {
-		ends[step] = true
-		for _, input := range step.Inputs {
-			ends[input] = ends[input] && p.CheckOnly[step] != ""
-		}
-	}
 	bind := func(steps []*plan.Step) error {
 		for _, step := range steps {
 			t := r.tasks[step]
-			if t.known && len(t.pending) == 0 && (t.result.Whole || t.Export != nil || !ends[step]) {
+			if t.known && len(t.pending) == 0 {
 				continue
 			}
 			if _, err := r.session.Bind(ctx, step); err != nil {

@@ -51,12 +51,6 @@ func groups(steps []*plan.Step) [][]*plan.Step {
 // demand works back from the ends of a group, and marks what has to be computed: what is new, and
 // what those need that is not stored.
 func (r *runner) demand(ctx context.Context, group []*task) {
-	read := map[*plan.Step]bool{}
-	for _, t := range group {
-		for _, input := range t.Inputs {
-			read[input] = true
-		}
-	}
 	for _, t := range slices.Backward(group) {
 		if t.blocker != nil || len(t.problems) > 0 {
 			continue
@@ -64,8 +58,6 @@ func (r *runner) demand(ctx context.Context, group []*task) {
 		if t.Export != nil {
 			t.computes = !t.known
 		} else {
-			// An end that was only ever fused into others has never been computed in full.
-			t.known = t.known && (read[t.Step] || t.result.Whole)
 			wanted := !t.known || len(t.readers) > 0 || len(t.pending) > 0
 			if t.computes = wanted && !r.session.Locate(ctx, t.Step); wanted && !t.computes {
 				t.known = true

@@ -1,13 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"penstock/internal/compute"
 	"penstock/internal/diag"
@@ -115,11 +113,7 @@ func (r *runner) judge(t *task) []Test {
 }
 
 func describeFailure(check *plan.Check, verdict compute.Verdict) string {
-	unit := check.Unit
-	if unit == "" {
-		unit = "row"
-	}
-	return fmt.Sprintf("test %s fails for %s %s", check.Name, humanize.Comma(verdict.Count), english.PluralWord(int(verdict.Count), unit, ""))
+	return fmt.Sprintf("test %s fails for %s", check.Name, diag.Count(verdict.Count, cmp.Or(check.Unit, "row")))
 }
 
 // keep stores the task's rows or publishes its file, unless one of its tests failed.

@@ -77,6 +77,20 @@ func assess(session *compute.Session, cache *store.Store, steps []*plan.Step, fo
 	return all
 }
 
+// reopenEnds marks as new each node that none of the running steps reads, if it was only ever fused
+// into others: it has never been computed in full.
+func (all tasks) reopenEnds(running []*plan.Step) {
+	read := map[*plan.Step]bool{}
+	for _, step := range running {
+		for _, input := range step.Inputs {
+			read[input] = true
+		}
+	}
+	for step, t := range all {
+		t.known = t.known && (read[step] || t.result.Whole || step.Export != nil)
+	}
+}
+
 // stopped reports whether the task failed or is blocked, and notes the first failure above it.
 func (all tasks) stopped(t *task) bool {
 	for _, need := range t.Needs() {

@@ -71,7 +71,7 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 		return nil, diag.List{sql.Errorf(diag.Syntax, "the SQL is nested too deeply")}
 	}
 	switch {
-	case parsed.Type == "not implemented":
+	case parsed.Type == "not implemented": // how DuckDB declines to serialize anything but a SELECT
 		return nil, diag.List{notSelect(sql, tokens)}
 	case parsed.Error:
 		start, length := duck.Location(parsed.Location)

@@ -2,40 +2,22 @@ package workspace
 
 import (
 	"context"
-	"math"
 	"slices"
-	"time"
 
 	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/explore"
 	"penstock/internal/plan"
-	"penstock/internal/source"
 )
-
-const anyAge = time.Duration(math.MaxInt64)
-
-// looking downloads a URL only if there is no copy of it.
-func looking(reuse compute.Reuse) compute.Policy {
-	return compute.Policy{Reuse: reuse, Downloads: source.Downloads{MaxAge: anyAge}}
-}
 
 // Check returns every problem in the targets, or in the whole project, and the plan that it checked.
 func (w *Workspace) Check(ctx context.Context, request plan.Request, targets []string, monitor compute.Monitor) (*plan.Plan, diag.List, error) {
-	compiler, err := w.compiler(request)
+	p, err := w.session(ctx, request, ofTargets(ctx, targets, true), looking(compute.Nothing), monitor)
 	if err != nil {
 		return nil, nil, err
 	}
-	p, err := compiler.Targets(ctx, targets, true)
-	if err != nil {
-		return nil, nil, err
-	}
-	session, err := compute.Start(ctx, w.engine, w.Store, p, looking(compute.Nothing), monitor)
-	if err != nil {
-		return nil, nil, err
-	}
-	problems, err := explore.Check(ctx, session, p)
-	return p, slices.Concat(w.Project.Strays, problems), err
+	problems, err := explore.Check(ctx, p.session, p.Plan)
+	return p.Plan, slices.Concat(w.Project.Strays, problems), err
 }
 
 // Look opens the current rows of a target or a file.
@@ -57,18 +39,10 @@ func (w *Workspace) Script(ctx context.Context, request plan.Request, target str
 	return rows.Script(w.Project.Zone.String()), nil
 }
 
-func (w *Workspace) rows(ctx context.Context, request plan.Request, reuse compute.Reuse, monitor compute.Monitor, compile func(*plan.Compiler) (*plan.Plan, error)) (*explore.Rows, error) {
-	compiler, err := w.compiler(request)
+func (w *Workspace) rows(ctx context.Context, request plan.Request, reuse compute.Reuse, monitor compute.Monitor, how compile) (*explore.Rows, error) {
+	p, err := w.session(ctx, request, how, looking(reuse), monitor)
 	if err != nil {
 		return nil, err
 	}
-	p, err := compile(compiler)
-	if err != nil {
-		return nil, err
-	}
-	session, err := compute.Start(ctx, w.engine, w.Store, p, looking(reuse), monitor)
-	if err != nil {
-		return nil, err
-	}
-	return explore.Open(ctx, session, p)
+	return explore.Open(ctx, p.session, p.Plan)
 }

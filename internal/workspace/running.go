@@ -10,7 +10,6 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/run"
-	"penstock/internal/source"
 	"penstock/internal/store"
 	"penstock/internal/vcs"
 )
@@ -19,20 +18,16 @@ import (
 func (w *Workspace) Run(ctx context.Context, request plan.Request, targets []string, options run.Options) (*run.Report, error) {
 	commit := make(chan string, 1)
 	go func() { commit <- vcs.Commit(ctx, w.Root) }()
-	compiler, err := w.compiler(request)
-	if err != nil {
-		return nil, err
-	}
-	p, err := compiler.Targets(ctx, targets, false)
+	p, err := w.plan(request, ofTargets(ctx, targets, false))
 	if err != nil {
 		return nil, err
 	}
 	if len(targets) == 0 && len(w.Project.Strays) > 0 {
 		return nil, w.Project.Strays
 	}
-	options.Variables, options.Workers = compiler.Variables(), workers()
-	options.Heading.Environment, options.Heading.User, options.Heading.Commit = compiler.Environment, userName(), <-commit
-	return run.Run(ctx, w.engine, w.Store, p, options)
+	options.Variables, options.Workers = p.compiler.Variables(), workers()
+	options.Heading.Environment, options.Heading.User, options.Heading.Commit = p.compiler.Environment, userName(), <-commit
+	return run.Run(ctx, w.engine, w.Store, p.Plan, options)
 }
 
 func userName() string {
@@ -44,19 +39,13 @@ func userName() string {
 
 // Status tells which of the targets' nodes are up to date.
 func (w *Workspace) Status(ctx context.Context, request plan.Request, targets []string, monitor compute.Monitor) ([]run.Status, error) {
-	compiler, err := w.compiler(request)
+	offline := looking(compute.Everything)
+	offline.Downloads.Offline = true
+	p, err := w.session(ctx, request, ofTargets(ctx, targets, true), offline, monitor)
 	if err != nil {
 		return nil, err
 	}
-	p, err := compiler.Targets(ctx, targets, true)
-	if err != nil {
-		return nil, err
-	}
-	session, err := compute.Start(ctx, w.engine, w.Store, p, compute.Policy{Downloads: source.Downloads{MaxAge: anyAge, Offline: true}}, monitor)
-	if err != nil {
-		return nil, err
-	}
-	return run.Statuses(ctx, session, w.Store, p, compiler.Environment)
+	return run.Statuses(ctx, p.session, w.Store, p.Plan, p.compiler.Environment)
 }
 
 // Runs lists an environment's runs, newest first.

@@ -12,7 +12,6 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/duck"
-	"penstock/internal/plan"
 	"penstock/internal/project"
 	"penstock/internal/source"
 	"penstock/internal/store"
@@ -129,8 +128,4 @@ func (w *Workspace) Close() error {
 		errs = append(errs, os.RemoveAll(w.temporary))
 	}
 	return errors.Join(errs...)
-}
-
-func (w *Workspace) compiler(request plan.Request) (*plan.Compiler, error) {
-	return plan.NewCompiler(w.engine, w.Project, w.Root, request)
 }

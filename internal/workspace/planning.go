@@ -1,0 +1,46 @@
+package workspace
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"penstock/internal/compute"
+	"penstock/internal/plan"
+	"penstock/internal/source"
+)
+
+// compile asks a compiler for the plan of one call.
+type compile func(*plan.Compiler) (*plan.Plan, error)
+
+// planned is a plan, with the compiler that made it and perhaps a session on it.
+type planned struct {
+	*plan.Plan
+	compiler *plan.Compiler
+	session  *compute.Session
+}
+
+func (w *Workspace) plan(request plan.Request, how compile) (p planned, err error) {
+	if p.compiler, err = plan.NewCompiler(w.engine, w.Project, w.Root, request); err == nil {
+		p.Plan, err = how(p.compiler)
+	}
+	return p, err
+}
+
+// session plans a call that runs nothing. A run starts its own, once it is in the history.
+func (w *Workspace) session(ctx context.Context, request plan.Request, how compile, policy compute.Policy, monitor compute.Monitor) (planned, error) {
+	p, err := w.plan(request, how)
+	if err == nil {
+		p.session, err = compute.Start(ctx, w.engine, w.Store, p.Plan, policy, monitor)
+	}
+	return p, err
+}
+
+// looking downloads a URL only if there is no copy of it, of any age.
+func looking(reuse compute.Reuse) compute.Policy {
+	return compute.Policy{Reuse: reuse, Downloads: source.Downloads{MaxAge: time.Duration(math.MaxInt64)}}
+}
+
+func ofTargets(ctx context.Context, targets []string, checking bool) compile {
+	return func(c *plan.Compiler) (*plan.Plan, error) { return c.Targets(ctx, targets, checking) }
+}
