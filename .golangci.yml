@@ -24,6 +24,9 @@ linters:
         - (*penstock/internal/yamldoc.Reader).Errorf
         - (*penstock/internal/yamldoc.Reader).expected
         - (*penstock/internal/sqlast.walker).refuse
+        - (*penstock/internal/sqlast.walker).refuseIn
+        - (*penstock/internal/node.Node).errorf
+        - (*penstock/internal/node.Builder).errorf
     nolintlint:
       require-explanation: true
       require-specific: true

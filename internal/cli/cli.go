@@ -69,7 +69,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `Penstock runs pipes: lists of small SQL nodes that read the files in data/.
 It tests them, writes their exports, and shows the rows after any node.
 
-A TARGET is a pipe, a pipe's node (sales.paid) or a source (orders, or source:orders).`,
+A TARGET is a pipe, a pipe's node (sales.paid), the rows that a node turned away
+(sales.paid.rejects) or a source (orders, or source:orders).`,
 		Example: `  penstock init shop && cd shop
   penstock run
   penstock show sales.paid`,
@@ -84,8 +85,8 @@ A TARGET is a pipe, a pipe's node (sales.paid) or a source (orders, or source:or
 	root.PersistentFlags().StringVar(&a.request.environment, "env", "", "use the environment `NAME` (default: the first)")
 	mustRegister(root.MarkPersistentFlagDirname("dir"))
 	mustRegister(root.RegisterFlagCompletionFunc("env", a.completeEnvironments))
-	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.showCommand(), a.queryCommand(),
-		a.sqlCommand(), a.inspectCommand(), a.statusCommand(), a.historyCommand(), a.versionCommand())
+	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.testCommand(), a.showCommand(), a.queryCommand(),
+		a.sqlCommand(), a.inspectCommand(), a.statusCommand(), a.historyCommand(), a.schemaCommand(), a.versionCommand())
 	return root
 }
 
@@ -117,11 +118,8 @@ func (a *app) conclude(ctx context.Context, err error) int {
 }
 
 func problemsIn(err error) diag.List {
-	if problems, ok := errors.AsType[diag.List](err); ok {
+	if problems := diag.In(err); problems != nil {
 		return problems
-	}
-	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		return diag.List{problem}
 	}
 	return diag.List{diag.Span{}.Errorf(diag.Compute, "%v", err)}
 }

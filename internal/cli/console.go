@@ -77,7 +77,10 @@ func harmless(text, keep string) string {
 }
 
 // Note prints what a reader or a writer has to say.
-func (c *console) Note(_ *plan.Step, warning bool, message string) {
+func (c *console) Note(step *plan.Step, warning bool, message string) {
+	if step.Making != nil && !strings.HasPrefix(message, step.Name) {
+		message = step.Name + ": " + message
+	}
 	c.print(noteLevel(warning) + ": " + message)
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,10 +15,11 @@ import (
 type requestFlags struct {
 	environment, date string
 	vars, params      assignments
+	sampled           bool
 }
 
 func (f requestFlags) plan() plan.Request {
-	return plan.Request{Environment: f.environment, Date: f.date, Vars: f.vars, Params: f.params}
+	return plan.Request{Environment: f.environment, Date: f.date, Vars: f.vars, Params: f.params, Sampled: f.sampled}
 }
 
 // assignments collects a repeated NAME=VALUE flag. A value may hold commas and equals signs.
@@ -38,21 +40,41 @@ func (a *assignments) Set(text string) error {
 func (*assignments) String() string { return "" }
 func (*assignments) Type() string   { return "NAME=VALUE" }
 
-// computes adds the flags of a command that compiles SQL.
-func (a *app) computes(command *cobra.Command) *cobra.Command {
+// takesVariables adds the flags of a command that expands {{ }}.
+func (a *app) takesVariables(command *cobra.Command) *cobra.Command {
 	command.Flags().Var(&a.request.vars, "var", "set a variable; repeat it for a list")
-	command.Flags().Var(&a.request.params, "param", "set a pipe's param; repeat it for a list")
 	command.Flags().StringVar(&a.request.date, "date", "", "set run.date to `YYYY-MM-DD` (default: today)")
 	mustRegister(command.RegisterFlagCompletionFunc("var", a.complete(func(p *project.Project) []string {
 		return assignmentsTo(p.Variables)
 	}, cobra.ShellCompDirectiveNoSpace)))
+	return command
+}
+
+// computes adds the flags of a command that compiles pipes.
+func (a *app) computes(command *cobra.Command) *cobra.Command {
+	command.Flags().Var(&a.request.params, "param", "set a pipe's param; repeat it for a list")
 	mustRegister(command.RegisterFlagCompletionFunc("param", a.complete(func(p *project.Project) (all []string) {
 		for _, pipe := range p.Pipes {
 			all = append(all, assignmentsTo(pipe.Params)...)
 		}
 		return all
 	}, cobra.ShellCompDirectiveNoSpace)))
-	return command
+	return a.takesVariables(command)
+}
+
+// samples is computes for a command that can read development samples.
+func (a *app) samples(command *cobra.Command) *cobra.Command {
+	command.Flags().BoolVar(&a.request.sampled, "sample", false, "read only the development sample of each source that has one")
+	return a.computes(command)
+}
+
+func namesWithUnitTests(p *project.Project) (names []string) {
+	for _, pipe := range slices.Concat(p.Pipes, p.Templates) {
+		if pipe.UnitTests.Given() {
+			names = append(names, pipe.Name)
+		}
+	}
+	return names
 }
 
 func assignmentsTo(declarations []project.Declaration) []string {

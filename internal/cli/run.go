@@ -57,7 +57,7 @@ blocks what depends on it, and everything else still finishes.`,
 	command.Flags().BoolVar(&force, "force", false, "compute and write everything, even if it is up to date")
 	command.Flags().BoolVar(&reuseDownloads, "reuse-downloads", false, "take a copy under an hour old instead of fetching a URL again")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
-	return a.computes(command)
+	return a.samples(command)
 }
 
 func (a *app) commandLine() string {
@@ -110,6 +110,9 @@ func nodeDetail(node run.Node) string {
 	var parts []string
 	if node.Rows != nil {
 		parts = append(parts, diag.Count(*node.Rows, "row"))
+	}
+	if node.Sampled {
+		parts = append(parts, "from a sample")
 	}
 	if node.File != "" {
 		parts = append(parts, "in "+node.File)

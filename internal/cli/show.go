@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -57,7 +56,7 @@ func (a *app) showCommand() *cobra.Command {
 	command.Flags().StringVar(&view.Failing, "failing", "", "print what fails the node's `TEST`")
 	addFormatFlag(command, &format)
 	addOptionFlag(command, &options)
-	return a.computes(command)
+	return a.samples(command)
 }
 
 func (a *app) queryCommand() *cobra.Command {
@@ -79,7 +78,7 @@ func (a *app) queryCommand() *cobra.Command {
 		},
 	}
 	addFormatFlag(command, &format)
-	return a.computes(command)
+	return a.samples(command)
 }
 
 func (a *app) sqlCommand() *cobra.Command {
@@ -136,8 +135,6 @@ func (a *app) printRows(ctx context.Context, formatName string, anywhere bool, o
 	})
 }
 
-var numericType = regexp.MustCompile(`^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL\(\d+,\d+\))$`)
-
 func (a *app) printAsTable(ctx context.Context, rows *explore.Rows, scratch string) (count int64, err error) {
 	const widestOnTerminal = 60
 	onTerminal := terminalWidth(a.out) > 0
@@ -146,21 +143,14 @@ func (a *app) printAsTable(ctx context.Context, rows *explore.Rows, scratch stri
 	for _, column := range rows.Columns {
 		kind := strings.ToLower(strings.ReplaceAll(column.Type, " WITH TIME ZONE", "TZ"))
 		names, types = append(names, column.Name), append(types, runewidth.Truncate(kind, 24, "…"))
-		right = append(right, numericType.MatchString(column.Type))
+		right = append(right, column.IsNumber())
 	}
 	t := newTable(a.out, right, names, types)
 	count, err = rows.Write(ctx, io.Discard, output.Cells(func(row []*string) error {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			switch {
-			case cell == nil:
-				cells[i] = "NULL"
-			case *cell == "NULL":
-				cells[i] = `"NULL"`
-			case onTerminal:
-				cells[i] = runewidth.Truncate(*cell, widestOnTerminal, "…")
-			default:
-				cells[i] = *cell
+			if cells[i] = shownCell(cell); onTerminal {
+				cells[i] = runewidth.Truncate(cells[i], widestOnTerminal, "…")
 			}
 		}
 		return t.add(cells...)

@@ -100,3 +100,14 @@ func printTable(out io.Writer, right []bool, heading []string, rows [][]string) 
 	}
 	return t.close()
 }
+
+// shownCell tells NULL from the text NULL.
+func shownCell(cell *string) string {
+	switch {
+	case cell == nil:
+		return "NULL"
+	case *cell == "NULL":
+		return `"NULL"`
+	}
+	return *cell
+}

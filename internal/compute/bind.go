@@ -2,7 +2,6 @@ package compute
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -22,10 +21,13 @@ func (s *Session) Bind(ctx context.Context, step *plan.Step) (bool, error) {
 			return
 		}
 		err := s.bind(ctx, step, st)
-		if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
-			problem.Node, st.problems = step.Name, diag.List{problem}
-		} else {
+		if st.problems = diag.In(err); st.problems == nil {
 			st.failure = err
+		}
+		for _, problem := range st.problems {
+			if problem.Node == "" { // or else it is that of a node above, which a pivot computed
+				step.Claim(problem)
+			}
 		}
 		if err != nil {
 			st.columns = nil
@@ -37,11 +39,12 @@ func (s *Session) Bind(ctx context.Context, step *plan.Step) (bool, error) {
 // BindChecks is Bind for the step's tests and messages.
 func (s *Session) BindChecks(ctx context.Context, checks []*plan.Check) error {
 	for _, check := range checks {
-		sound, err := s.Bind(ctx, check.Query)
-		if err != nil {
-			return err
+		for _, query := range check.Steps() {
+			if _, err := s.Bind(ctx, query); err != nil {
+				return err
+			}
 		}
-		if st := s.states[check.Query]; sound && check.Message && !tabular.Has(st.columns, "message") {
+		if st := s.states[check.Query]; st.columns != nil && check.Message && !tabular.Has(st.columns, "message") {
 			st.problems = diag.List{check.Place.Errorf(diag.Bind, "a message needs a column named \"message\"").
 				Hintf("write SELECT 'info' AS level, … AS message")}
 		}
@@ -54,7 +57,8 @@ func (s *Session) Problems(step *plan.Step) diag.List {
 	problems := slices.Concat(step.Problems, s.states[step].problems)
 	for _, check := range step.Checks {
 		for _, problem := range s.states[check.Query].problems {
-			problem.Node, problems = step.Name, append(problems, problem)
+			step.Claim(problem)
+			problems = append(problems, problem)
 		}
 	}
 	return problems
@@ -76,22 +80,30 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 	} else if st.failure != nil {
 		return st.failure
 	}
-	for _, input := range step.Inputs {
-		if _, err := s.Bind(ctx, input); err != nil {
+	sound := true
+	for _, other := range step.Binds() {
+		bound, err := s.Bind(ctx, other)
+		if sound = sound && bound; err != nil {
 			return err
 		}
 	}
-	if slices.ContainsFunc(step.Inputs, func(input *plan.Step) bool { return s.states[input].columns == nil }) {
+	switch {
+	case !sound:
 		return nil
-	}
-	if step.Export != nil {
+	case step.Export != nil:
 		st.columns = s.states[step.Rows()].columns
 		return nil
+	case step.Making != nil:
+		if step.SQL, err = s.build(ctx, step); err != nil {
+			return err
+		}
+		step.Values = step.Values.UsedIn(step.SQL.Value)
 	}
 	return s.bindQuery(ctx, step, st)
 }
 
-func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (err error) {
+// overEmpty puts empty tables with the inputs' columns before a statement of the step's.
+func (s *Session) overEmpty(step *plan.Step, sql diag.Text) (diag.Text, map[string]any) {
 	fusion := plan.Fuse(func(input *plan.Step) string {
 		if input.Source == nil && s.states[input].located != "" {
 			return s.states[input].located
@@ -101,18 +113,23 @@ func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (er
 	for _, input := range step.Inputs {
 		fusion.Read(input)
 	}
-	fusion.Values = step.Values
-	describe := func(sql diag.Text) ([]tabular.Column, error) {
-		statement := fusion.With(sql.Format("FROM (DESCRIBE (%s\n))", sql))
-		columns, err := s.engine.Columns(ctx, duck.Statement{SQL: statement.Value, Values: fusion.Bound()})
-		return columns, s.explainBind(ctx, step, statement, err)
-	}
-	if st.columns, err = describe(step.SQL); err != nil {
+	fusion.Values = step.Values.UsedIn(sql.Value)
+	return fusion.With(sql), fusion.Bound()
+}
+
+func (s *Session) describe(ctx context.Context, step *plan.Step, sql diag.Text) ([]tabular.Column, error) {
+	statement, values := s.overEmpty(step, sql.Format("FROM (DESCRIBE (%s\n))", sql))
+	columns, err := s.engine.Columns(ctx, duck.Statement{SQL: statement.Value, Values: values})
+	return columns, s.explainBind(ctx, step, statement, sql, err)
+}
+
+func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (err error) {
+	if st.columns, err = s.describe(ctx, step, step.SQL); err != nil {
 		return err
 	}
 	// The faster form is taken only if it binds to the very same columns.
 	if faster, ok := step.ComputeEarly(s.Columns); ok {
-		if columns, err := describe(faster); err == nil && slices.Equal(columns, st.columns) {
+		if columns, err := s.describe(ctx, step, faster); err == nil && slices.Equal(columns, st.columns) {
 			step.SQL = faster
 		}
 	}
@@ -120,16 +137,19 @@ func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (er
 	seen := map[string]bool{}
 	for _, column := range st.columns {
 		if seen[strings.ToLower(column.Name)] {
-			return step.SQL.Errorf(diag.Bind, "%s gives two columns named %q", describeStep(step), column.Name).
-				Hintf("rename one with AS, drop one with * EXCLUDE (…), or join with USING")
+			problem := step.SQL.Errorf(diag.Bind, "%s gives two columns named %q", describeStep(step), column.Name)
+			if step.Making != nil {
+				return problem.Hintf("choose another name; names match in any letter case")
+			}
+			return problem.Hintf("rename one with AS, drop one with * EXCLUDE (…), or join with USING")
 		}
 		seen[strings.ToLower(column.Name)] = true
 	}
 	if st.unread {
 		return nil
 	}
-	create := step.Place.Format("CREATE TABLE work.%s AS %s WITH NO DATA",
-		diag.Text{Value: step.Table}, fusion.With(step.SQL.Format("FROM (%s\n)", step.SQL)))
-	_, err = s.engine.Exec(ctx, duck.Statement{SQL: create.Value, Values: fusion.Bound()})
-	return s.explainBind(ctx, step, create, err)
+	rows, values := s.overEmpty(step, step.SQL.Format("FROM (%s\n)", step.SQL))
+	create := step.Place.Format("CREATE TABLE work.%s AS %s WITH NO DATA", diag.Text{Value: step.Table}, rows)
+	_, err = s.engine.Exec(ctx, duck.Statement{SQL: create.Value, Values: values})
+	return s.explainBind(ctx, step, create, step.SQL, err)
 }

@@ -27,7 +27,9 @@ type Work struct {
 	// of a large result. A statement can write to only one database, so there cannot be two.
 	ToFile bool
 	Checks []*plan.Check
-	Copies []Copy
+	// Unscreened runs each check's own query, even if it has a screen.
+	Unscreened bool
+	Copies     []Copy
 	// Executed, when set, is given the statement before it runs.
 	Executed func(*plan.Fusion, diag.Text)
 }
@@ -45,6 +47,8 @@ type Copy struct {
 type Outcome struct {
 	Rows     map[*plan.Step]int64
 	Verdicts map[*plan.Check]Verdict
+	// Suspect lists the checks that have no verdict yet, since their screens gave a row.
+	Suspect []*plan.Check
 }
 
 // Execute runs the work as one statement, so it either all happens or all fails. A failure of the
@@ -75,9 +79,9 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 			return err
 		})
 	default:
-		tallies := s.tallies(fusion, writes, work.Checks)
+		tallies := s.tallies(fusion, writes, work)
 		err = s.run(ctx, fusion, fusion.With(tallies.query(), writes...), work, func(statement duck.Statement) error {
-			return s.engine.Query(ctx, statement, func(row []any) error { return tallies.scan(row, outcome) })
+			return s.engine.Query(ctx, statement, func(row []any) error { return tallies.scan(row, &outcome) })
 		})
 	}
 	if err != nil {
@@ -106,10 +110,7 @@ func home(step *plan.Step, file *draft) (table, release string) {
 func (s *Session) Write(fusion *plan.Fusion, c Copy) plan.Write {
 	query, notes := c.Format.Select(fusion.Read(c.Rows), s.Columns(c.Rows))
 	for _, note := range notes {
-		// A statement that is redone node by node would say it twice.
-		if _, said := s.said.LoadOrStore(c.For.Name+note, true); !said {
-			s.monitor.Note(c.For, true, note)
-		}
+		s.noteOnce(c.For, true, note) // the statement may be redone node by node
 	}
 	before, after := c.Format.Copy(c.Path)
 	return plan.Write{Step: c.Rows, Before: before, Select: query, After: after}
@@ -131,6 +132,16 @@ func (s *Session) Finish(ctx context.Context, to io.Writer, copies []Copy, sheet
 // Fuse starts a statement over what is at hand.
 func (s *Session) Fuse() *plan.Fusion {
 	return plan.Fuse(func(step *plan.Step) string { return s.states[step].located })
+}
+
+// FuseFromSources starts a statement that needs nothing but the source files.
+func (s *Session) FuseFromSources() *plan.Fusion {
+	return plan.Fuse(func(step *plan.Step) string {
+		if step.Source == nil {
+			return ""
+		}
+		return s.states[step].located
+	})
 }
 
 func (s *Session) run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, work Work, do func(duck.Statement) error) error {

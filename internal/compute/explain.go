@@ -43,40 +43,55 @@ func explain(code diag.Code, statement, fallback diag.Text, failure *duck.Error)
 
 var missingColumn = regexp.MustCompile(`does not have a column named "(.+)"|Column "(.+)" (?:does not exist on \w+ side|in \w+ list not found)|Referenced column "?(.+?)"? (?:was )?not found`)
 
-func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement diag.Text, err error) error {
+// explainBind explains the failure of a statement that holds sql.
+func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement, sql diag.Text, err error) error {
 	failure, ok := errors.AsType[*duck.Error](err)
 	if !ok {
 		return err
 	}
-	problem := explain(diag.Bind, statement, step.SQL, failure)
+	problem := explain(diag.Bind, statement, sql, failure)
+	if step.Making != nil && strings.Contains(problem.Message, "must appear in the GROUP BY clause") {
+		problem.Message, _, _ = strings.Cut(problem.Message, " must appear")
+		problem.Message += " has many values in a group"
+		return problem.Hintf("list it under `by`, or put it inside an aggregate such as sum or max")
+	}
 	match := missingColumn.FindStringSubmatch(problem.Message)
 	if match == nil {
 		return problem
 	}
 	name := match[1] + match[2] + match[3]
 	if failure.Start < 0 {
-		problem.Span = firstMention(step.SQL, name).Span()
+		problem.Span = firstMention(sql, name).Span()
 	}
-	var available []string
-	for _, input := range step.Inputs {
-		for _, column := range s.states[input].columns {
-			if !slices.Contains(available, column.Name) {
-				available = append(available, column.Name)
-			}
-		}
+	inputs := step.Inputs
+	if step.Making != nil && len(inputs) > 0 {
+		inputs = inputs[:1] // an expression sees no other
 	}
 	// If an input has it, the query lost it or looks in the wrong table, and DuckDB says which.
-	if len(available) == 0 || slices.ContainsFunc(available, func(column string) bool { return strings.EqualFold(column, name) }) {
+	if len(inputs) == 0 || slices.ContainsFunc(inputs, func(input *plan.Step) bool { return tabular.Has(s.Columns(input), name) }) {
 		return problem
 	}
+	return s.missing(ctx, step, problem, name, inputs)
+}
+
+// missing words a problem as that of a column which none of these inputs has.
+func (s *Session) missing(ctx context.Context, step *plan.Step, problem *diag.Diagnostic, name string, inputs []*plan.Step) *diag.Diagnostic {
 	problem.Message = fmt.Sprintf("column %q is not in the input of %s", name, describeStep(step))
 	if name == source.FileColumn {
 		return problem.Hintf("only the node that reads a pattern can name it; there, write SELECT *, %s", name)
 	}
-	if dropper := s.dropperOf(ctx, step, name, map[*plan.Step]bool{}); dropper != nil && dropper.Pipe == step.Pipe {
+	if dropper := s.dropperOf(ctx, inputs, name, map[*plan.Step]bool{}); dropper != nil && dropper.Place.Span().File == problem.File {
 		return problem.Hintf("node %q (line %d) drops it", dropper.Node, dropper.Place.Span().Line)
 	} else if dropper != nil {
 		return problem.Hintf("node %q (%s, line %d) drops it", dropper.Node, dropper.Place.Span().File, dropper.Place.Span().Line)
+	}
+	var available []string
+	for _, input := range inputs {
+		for _, column := range s.Columns(input) {
+			if !slices.Contains(available, column.Name) {
+				available = append(available, column.Name)
+			}
+		}
 	}
 	return problem.Suggest(name, available)
 }
@@ -90,10 +105,11 @@ func firstMention(sql diag.Text, name string) diag.Text {
 	return sql
 }
 
-// dropperOf finds the nearest step above this one that reads the column and does not pass it on.
-func (s *Session) dropperOf(ctx context.Context, step *plan.Step, column string, seen map[*plan.Step]bool) *plan.Step {
-	for _, input := range step.Inputs {
-		if seen[input] {
+// dropperOf finds the nearest of these steps, or of those above, that reads the column and does not pass it on.
+func (s *Session) dropperOf(ctx context.Context, inputs []*plan.Step, column string, seen map[*plan.Step]bool) *plan.Step {
+	for _, input := range inputs {
+		// Binding what lies above a stored step could mean computing a pivot's input.
+		if seen[input] || (input.Wave > 0 && s.states[input].located != "") {
 			continue
 		}
 		seen[input] = true
@@ -103,7 +119,7 @@ func (s *Session) dropperOf(ctx context.Context, step *plan.Step, column string,
 				return input
 			}
 		}
-		if dropper := s.dropperOf(ctx, input, column, seen); dropper != nil {
+		if dropper := s.dropperOf(ctx, input.Inputs, column, seen); dropper != nil {
 			return dropper
 		}
 	}

@@ -79,30 +79,42 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 	s := &Session{engine: engine, store: cache, monitor: monitor, reuse: policy.Reuse,
 		states: map[*plan.Step]*state{}, sources: map[*source.Source]*opened{}}
 	var files []string
+	unfetched := map[*plan.Step]diag.List{}
 	for _, step := range p.Steps {
-		var problems diag.List
-		if step.Source != nil {
-			var err error
-			if problems, err = s.fetch(ctx, step, policy.Downloads); err != nil {
-				return nil, err
-			}
-			s.note(step, step.Source.TakeNotes())
-			for _, file := range step.Source.Files {
-				files = append(files, file.Path)
-			}
+		if step.Source == nil {
+			continue
 		}
-		step.Estimate()
-		s.name(step)
-		s.states[step].problems, s.states[step].unread = problems, false
-		for _, check := range step.Checks {
-			s.name(check.Query)
-			s.states[check.Query].unread = true
+		var err error
+		if unfetched[step], err = s.fetch(ctx, step, policy.Downloads); err != nil {
+			return nil, err
+		}
+		s.note(step, step.Source.TakeNotes())
+		for _, file := range step.Source.Files {
+			files = append(files, file.Path)
 		}
 	}
 	if _, err := engine.Exec(ctx, duck.Statement{SQL: "CREATE SCHEMA work"}); err != nil {
 		return nil, err
 	}
-	return s, engine.Confine(ctx, cache.CacheDir(), cache.Scratch(), files)
+	if err := engine.Confine(ctx, cache.CacheDir(), cache.Scratch(), files); err != nil {
+		return nil, err
+	}
+	for _, step := range p.Steps {
+		if step.Sample.Partial() && step.Source != nil && unfetched[step] == nil {
+			s.settleSample(ctx, step)
+		}
+		step.Estimate()
+		s.warnOfSamples(step)
+		s.name(step)
+		s.states[step].problems, s.states[step].unread = unfetched[step], false
+		for _, check := range step.Checks {
+			for _, query := range check.Steps() {
+				s.name(query)
+				s.states[query].unread = true
+			}
+		}
+	}
+	return s, nil
 }
 
 // name gives a pinned step the key of its last draw while that result is stored, and otherwise a
@@ -116,7 +128,9 @@ func (s *Session) name(step *plan.Step) {
 		keys[i] = s.states[input].key
 	}
 	if step.Source != nil {
-		keys = []string{step.Source.Version()}
+		if keys = []string{step.Source.Version()}; step.Sample.Partial() {
+			keys = append(keys, digest.Of(step.Sample))
+		}
 	}
 	st := &state{fingerprint: digest.Of(step.Code, keys)}
 	st.key, s.states[step] = st.fingerprint, st

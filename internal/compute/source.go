@@ -35,7 +35,7 @@ func (s *Session) fetch(ctx context.Context, step *plan.Step, policy source.Down
 // Table tells how a source that has been bound is read.
 func (s *Session) Table(step *plan.Step) *source.Table { return s.sources[step.Source].table }
 
-func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) error {
+func (s *Session) open(ctx context.Context, step *plan.Step) (*source.Table, error) {
 	o := s.sources[step.Source]
 	o.once.Do(func() {
 		progress, end := s.monitor.Begin("reading " + step.Source.Shown)
@@ -44,10 +44,15 @@ func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) er
 			s.note(step, o.table.Notes)
 		}
 	})
-	if o.err != nil {
-		return o.err
+	return o.table, o.err
+}
+
+func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) error {
+	table, err := s.open(ctx, step)
+	if err != nil {
+		return err
 	}
-	st.located, st.columns = o.table.Select(step.WithFile), o.table.Columns
+	st.located, st.columns = sampled(table.Select(step.WithFile), step.Sample), table.Columns
 	if step.WithFile && tabular.Has(st.columns, source.FileColumn) {
 		return diag.Span{File: step.Source.Shown}.Errorf(diag.Data, "the files have a column named %s, which a pattern uses for each row's file", source.FileColumn).
 			Hintf("read the pattern with SELECT * in one node, and use the column in the next")
@@ -58,12 +63,18 @@ func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) er
 	for i, column := range st.columns {
 		definitions[i] = quote.Name(column.Name) + " " + column.Type
 	}
-	_, err := s.engine.Exec(ctx, duck.Statement{SQL: "CREATE TABLE work." + step.Table + " (" + strings.Join(definitions, ", ") + ")"})
+	_, err = s.engine.Exec(ctx, duck.Statement{SQL: "CREATE TABLE work." + step.Table + " (" + strings.Join(definitions, ", ") + ")"})
 	return err
 }
 
 func (s *Session) note(step *plan.Step, notes []source.Note) {
 	for _, note := range notes {
 		s.monitor.Note(step, note.Warning, note.String())
+	}
+}
+
+func (s *Session) noteOnce(step *plan.Step, warning bool, message string) {
+	if _, said := s.said.LoadOrStore(step.Name+message, true); !said {
+		s.monitor.Note(step, warning, message)
 	}
 }

@@ -17,15 +17,20 @@ type tally struct {
 	from     string
 	step     *plan.Step  // set if the count is that of a node's rows
 	check    *plan.Check // set if it is that of a test's failures
+	screen   bool        // the count is of that test's screen instead
 	rowTests []*plan.Check
 	messages string // an expression that lists the messages
 }
 
 type tallies []*tally
 
-func (s *Session) tallies(fusion *plan.Fusion, writes []plan.Write, checks []*plan.Check) tallies {
+func (s *Session) tallies(fusion *plan.Fusion, writes []plan.Write, work Work) tallies {
 	var all tallies
-	for _, check := range checks {
+	for _, check := range work.Checks {
+		if check.Screen != nil && !work.Unscreened {
+			all = append(all, &tally{from: fusion.Read(check.Screen), check: check, screen: true})
+			continue
+		}
 		if check.Scan == nil {
 			all = append(all, s.checkTally(fusion, check))
 			continue
@@ -80,7 +85,7 @@ func (all tallies) query() diag.Text {
 	return sql.Text()
 }
 
-func (all tallies) scan(row []any, into Outcome) error {
+func (all tallies) scan(row []any, into *Outcome) error {
 	t, counts := all[row[0].(int32)], row[1].([]any)
 	for i, test := range t.rowTests {
 		into.Verdicts[test] = Verdict{Count: counts[i+1].(int64)}
@@ -90,6 +95,10 @@ func (all tallies) scan(row []any, into Outcome) error {
 		return nil
 	}
 	verdict := Verdict{Count: counts[0].(int64)}
+	if t.screen && verdict.Count > 0 {
+		into.Suspect = append(into.Suspect, t.check)
+		return nil
+	}
 	messages, _ := row[2].([]any)
 	for i, pair := range messages {
 		message := Message{Level: strings.ToLower(pair.([]any)[0].(string)), Text: pair.([]any)[1].(string)}

@@ -3,6 +3,7 @@ package diag
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,13 +39,17 @@ type Span struct {
 	Column int    `json:"column,omitempty"`
 	Length int    `json:"length,omitempty"`
 	Source string `json:"source,omitempty"` // the text of the line
+	// Part names the piece of a node that the place lies in, such as `mapping "width"`.
+	Part string `json:"part,omitempty"`
 }
 
 // Diagnostic is one problem.
 type Diagnostic struct {
 	Code Code `json:"code"`
 	Span
-	Node    string `json:"node,omitempty"`
+	Node string `json:"node,omitempty"`
+	// Within tells which use of a template the problem arose in.
+	Within  string `json:"within,omitempty"`
 	Message string `json:"message"`
 	Hint    string `json:"hint,omitempty"`
 }
@@ -78,10 +83,14 @@ func (s Span) String() string {
 
 // Error gives the place and the message.
 func (d *Diagnostic) Error() string {
-	if d.File == "" {
-		return d.Message
+	message := d.Message
+	if d.Part != "" {
+		message = d.Part + ": " + message
 	}
-	return d.String() + ": " + d.Message
+	if d.File == "" {
+		return message
+	}
+	return d.String() + ": " + message
 }
 
 // Render adds the marked source line and the hint to Error.
@@ -92,6 +101,9 @@ func (d *Diagnostic) Render() string {
 	}
 	if d.Hint != "" {
 		text += "\n  " + strings.ReplaceAll(d.Hint, "\n", "\n  ")
+	}
+	if d.Within != "" {
+		text += "\n  in " + d.Within
 	}
 	return text
 }
@@ -117,6 +129,17 @@ func (l List) Error() string {
 		parts[i] = d.Render()
 	}
 	return strings.Join(parts, "\n")
+}
+
+// In gives the problems that an error is, or nil for any other error.
+func In(err error) List {
+	if problems, ok := errors.AsType[List](err); ok {
+		return problems
+	}
+	if problem, ok := errors.AsType[*Diagnostic](err); ok {
+		return List{problem}
+	}
+	return nil
 }
 
 // Sorted orders the problems by place, and drops repeats.

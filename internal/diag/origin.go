@@ -31,6 +31,7 @@ type origin struct {
 	value        string
 	file         *Document
 	line, column int
+	part         string
 }
 
 // span finds value[from:to] in the file. YAML folds, indents and quotes a value, but keeps its
@@ -53,6 +54,7 @@ func (o *origin) span(from, to int) Span {
 			found.Length = at.column - found.Column + 1
 		}
 	}
+	found.Part = o.part
 	return found
 }
 

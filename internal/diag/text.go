@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 )
@@ -30,6 +31,18 @@ func Written(value string, file *Document, line, column int) Text {
 // Argument is text that the caller passed, shown in messages under a label such as "--filter".
 func Argument(label, value string) Text {
 	return Written(value, NewDocument(label, value), 1, 1)
+}
+
+// In makes the problems in t, and in all that is made from it, name a part of their node.
+func (t Text) In(part string) Text {
+	t.pieces = slices.Clone(t.pieces)
+	for i, p := range t.pieces {
+		if p.origin != nil {
+			named := *p.origin
+			named.part, t.pieces[i].origin = part, &named
+		}
+	}
+	return t
 }
 
 // Slice is Value[start:end].
@@ -61,6 +74,18 @@ func (t Text) Format(layout string, parts ...Text) Text {
 			b.Add(parts[i-1])
 		}
 		b.Add(t.Becomes(fixed))
+	}
+	return b.Text()
+}
+
+// Join puts the separator between the texts.
+func Join(texts []Text, separator string) Text {
+	var b Builder
+	for i, text := range texts {
+		if i > 0 {
+			b.Add(text.Becomes(separator))
+		}
+		b.Add(text)
 	}
 	return b.Text()
 }

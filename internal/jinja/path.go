@@ -45,6 +45,6 @@ func (p *pathSink) value(at tag, v value.Value) *diag.Diagnostic {
 	return nil
 }
 
-func (p *pathSink) name(at tag, _ string) *diag.Diagnostic {
+func (p *pathSink) name(at tag, _ ...string) *diag.Diagnostic {
 	return at.Errorf(diag.Template, "a path takes values, not SQL names")
 }

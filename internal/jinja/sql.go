@@ -22,6 +22,33 @@ type Binding struct {
 // any pipes can be fused without two values meeting under one name.
 type Bindings map[string]Binding
 
+// Add binds a value that came of the written template, and returns the SQL that stands for it.
+func (b Bindings) Add(written string, v value.Value) string { return b.add("value", written, v) }
+
+func (b Bindings) add(stem, written string, v value.Value) string {
+	name := notWord.ReplaceAllString(stem, "_") + "_" + digest.Of(v)[:16]
+	b[name] = Binding{Label: strings.Trim(written, "{}- \n\t"), Value: v}
+	sql := "$" + name
+	if v.List && v.Type != value.String {
+		sql = "CAST(" + sql + " AS VARCHAR[])" // the driver converts a single text, but not a list's items
+	}
+	return "(CAST(" + sql + " AS " + v.SQLType() + "))"
+}
+
+// UsedIn keeps the bindings that sql mentions, since the engine refuses any other.
+func (b Bindings) UsedIn(sql string) Bindings {
+	used := Bindings{}
+	if len(b) == 0 {
+		return used
+	}
+	for _, token := range sqltext.Code(sql) {
+		if binding, ok := b[token.Text[1:]]; ok && token.Kind == sqltext.Param {
+			used[token.Text[1:]] = binding
+		}
+	}
+	return used
+}
+
 // SQL expands a template, and adds a binding for each value in it.
 func SQL(source diag.Text, scope Scope, bindings Bindings) (diag.Text, *diag.Diagnostic) {
 	s := &sqlSink{bindings: bindings}
@@ -67,15 +94,18 @@ func (s *sqlSink) absorb(at tag, shown string) (bool, *diag.Diagnostic) {
 	}
 }
 
-func (s *sqlSink) name(at tag, name string) *diag.Diagnostic {
-	if absorbed, problem := s.absorb(at, name); absorbed {
+func (s *sqlSink) name(at tag, names ...string) *diag.Diagnostic {
+	if absorbed, problem := s.absorb(at, strings.Join(names, "_")); absorbed {
 		return problem
+	}
+	if len(names) == 0 {
+		return at.Errorf(diag.Template, "%s names no column", at.Value).Hintf("put it inside {%% if %s %%}", at.plain)
 	}
 	// A name right after a closing quote would otherwise join it as an escaped quote.
 	if s.flush(); strings.HasSuffix(s.done.Text().Value, `"`) {
 		s.done.Add(at.Becomes(" "))
 	}
-	s.done.Add(at.Becomes(quote.Name(name)))
+	s.done.Add(at.Becomes(quote.List(names, quote.Name)))
 	return nil
 }
 
@@ -83,13 +113,7 @@ func (s *sqlSink) value(at tag, v value.Value) *diag.Diagnostic {
 	if absorbed, problem := s.absorb(at, v.String()); absorbed {
 		return problem
 	}
-	label := strings.Trim(at.Value, "{}- \n\t")
-	name := notWord.ReplaceAllString(cmp.Or(at.plain, "value"), "_") + "_" + digest.Of(v)[:16]
-	sql := "$" + name
-	if v.List && v.Type != value.String {
-		sql = "CAST(" + sql + " AS VARCHAR[])" // the driver converts a single text, but not a list's items
-	}
-	sql = "(CAST(" + sql + " AS " + v.SQLType() + "))"
+	sql := s.bindings.add(cmp.Or(at.plain, "value"), at.Value, v)
 
 	// DuckDB refuses a parameter in a few places where people expect one to work.
 	pending := s.pending.Text()
@@ -108,7 +132,6 @@ func (s *sqlSink) value(at tag, v value.Value) *diag.Diagnostic {
 		(last.Is("SAMPLE", "TABLESAMPLE") || (last.Is("(") && second.Is("RESERVOIR", "BERNOULLI", "SYSTEM", "REPEATABLE"))):
 		sql = " " + v.String() + " " // a checked number, in canonical spelling
 	}
-	s.bindings[name] = Binding{Label: label, Value: v}
 	s.flush()
 	s.done.Add(at.Becomes(sql))
 	return nil

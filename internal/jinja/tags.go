@@ -137,7 +137,8 @@ func hasParam(scope Scope, name string) bool {
 }
 
 func (t *tag) checkNames(scope Scope, bound map[string]bool) *diag.Diagnostic {
-	known := slices.Concat(slices.Sorted(maps.Keys(scope.Params)), slices.Sorted(maps.Keys(scope.Fixed)), slices.Sorted(maps.Keys(scope.Tables)))
+	known := slices.Concat(slices.Sorted(maps.Keys(scope.Params)), slices.Sorted(maps.Keys(scope.Columns)),
+		slices.Sorted(maps.Keys(scope.Fixed)), slices.Sorted(maps.Keys(scope.Tables)))
 	for _, name := range t.uses {
 		if slices.Contains(known, name) || bound[root(name)] || name == "var" || name == "run" {
 			continue

@@ -30,6 +30,8 @@ type Scope struct {
 	Params map[string]value.Value
 	// Fixed holds the values that no caller of a pipe chooses, under names such as "var.floor".
 	Fixed map[string]value.Value
+	// Columns holds a template's params that name columns. No caller of a pipe has a say in them.
+	Columns map[string]value.Value
 	// Tables gives the table that each of these names stands for.
 	Tables map[string]string
 }
@@ -38,7 +40,7 @@ type Scope struct {
 type sink interface {
 	text(diag.Text)
 	value(tag, value.Value) *diag.Diagnostic
-	name(tag, string) *diag.Diagnostic
+	name(at tag, names ...string) *diag.Diagnostic
 }
 
 type expansion struct {
@@ -50,8 +52,13 @@ type expansion struct {
 	problem      *diag.Diagnostic // kept here because gonja flattens the errors that pass through it
 }
 
+// Has reports whether there is anything in text to expand.
+func Has(text string) bool {
+	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#")
+}
+
 func expand(source diag.Text, scope Scope, to sink) (problem *diag.Diagnostic) {
-	if !strings.Contains(source.Value, "{{") && !strings.Contains(source.Value, "{%") && !strings.Contains(source.Value, "{#") {
+	if !Has(source.Value) {
 		to.text(source)
 		return nil
 	}

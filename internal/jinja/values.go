@@ -16,6 +16,8 @@ import (
 // identifier is the result of the filter of that name, or a table's name.
 type identifier struct{ name string }
 
+func (i identifier) String() string { return i.name }
+
 func identifierFilter(_ *exec.Evaluator, in *exec.Value, _ *exec.VarArgs) *exec.Value {
 	if in.IsError() {
 		return in
@@ -34,6 +36,17 @@ func (s Scope) context() *exec.Context {
 	}
 	for name, v := range s.Params {
 		data[name] = native(v)
+	}
+	for name, v := range s.Columns {
+		columns := make([]any, len(v.Items))
+		for i, item := range v.Items {
+			columns[i] = identifier{item}
+		}
+		if data[name] = nil; v.List && !v.Null {
+			data[name] = columns
+		} else if !v.Null {
+			data[name] = columns[0]
+		}
 	}
 	for name, table := range s.Tables {
 		data[name] = identifier{table}
@@ -73,6 +86,9 @@ func (e *expansion) output(r *exec.Renderer, n *nodes.Output) *diag.Diagnostic {
 		if v, ok := declared[at.plain]; ok {
 			return e.sink.value(at, v)
 		}
+	}
+	if v, ok := e.scope.Columns[at.plain]; ok {
+		return e.sink.name(at, v.Items...)
 	}
 	expression := n.Expression
 	if n.Condition != nil {

@@ -5,14 +5,20 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/spec"
 	"penstock/internal/sqltext"
-	"penstock/internal/yamldoc"
 )
 
 func init() {
-	kinds["sql"] = Kind{Read: func(r *yamldoc.Reader, config yamldoc.Value, into *Definition) {
-		into.SQL = r.Text(config)
-	}}
+	register(&Kind{
+		Field:   spec.Field{Key: "sql", Type: spec.Query, Doc: "One SELECT, in DuckDB's dialect. It names its inputs in FROM; see [Pipes](pipes.md#sql-nodes)."},
+		Example: "sql: SELECT * FROM orders WHERE status = 'paid'",
+		read: func(r *spec.Reader, d *Definition) {
+			if d.SQL = d.Settings.Text; d.From.Value != "" {
+				r.Errorf(d.From, "a sql node takes no \"from\"").Hintf("it names its inputs in FROM")
+			}
+		},
+	})
 }
 
 var (

@@ -6,6 +6,7 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/quote"
+	"penstock/internal/spec"
 	"penstock/internal/yamldoc"
 )
 
@@ -30,29 +31,46 @@ type Test struct {
 
 var (
 	severities = []string{"error", "warning"}
-	testForms  = map[string]func(r *yamldoc.Reader, config yamldoc.Value) Test{
+	testForms  = map[string]func(config *spec.Value) Test{
 		"not_null":        notNull,
 		"unique":          unique,
 		"accepted_values": acceptedValues,
 		"references":      references,
 		"fail_when":       failWhen,
 	}
-	testFormNames = []string{"not_null", "unique", "accepted_values", "references", "fail_when"}
+	testShape = spec.RecordOf(
+		spec.Field{Key: "name", Type: spec.Text, Doc: "What the log and `show --failing` call the test."},
+		spec.Field{Key: "severity", Type: spec.Choice, Choices: severities, Default: "error", Doc: "An error blocks what depends on the node."},
+		spec.Field{Key: "description", Type: spec.Text},
+		spec.ListOf("not_null", spec.Column, "Fails for each row with a NULL in any of these columns."),
+		spec.ListOf("unique", spec.Column, "Fails for each value, or combination, that repeats."),
+		spec.RecordOf(
+			spec.Field{Key: "column", Type: spec.Column, Required: true},
+			spec.ListOf("values", spec.Constant, "").Needed(),
+		).Under("accepted_values", "Fails for each row with another value. NULL passes."),
+		spec.RecordOf(
+			spec.Field{Key: "column", Type: spec.Column, Required: true},
+			spec.Field{Key: "to", Type: spec.Table, Required: true},
+			spec.Field{Key: "match", Type: spec.Column, Doc: "The other table's column. By default it has the same name."},
+		).Under("references", "Fails for each row whose value is not in another table. NULL passes."),
+		spec.Field{Key: "fail_when", Type: spec.Query, Doc: "Fails for each row for which this condition is true."},
+	).WithOneOf("not_null", "unique", "accepted_values", "references", "fail_when")
 )
 
-func readTest(r *yamldoc.Reader, item yamldoc.Value) (Test, bool) {
+func readTest(r *spec.Reader, item yamldoc.Value) (Test, bool) {
 	before := len(r.Problems)
-	fields := r.Fields(item, append([]string{"name", "severity", "description"}, testFormNames...)...)
-	forms := slices.DeleteFunc(slices.Clone(testFormNames), func(form string) bool { return !fields[form].Given() })
-	if len(forms) != 1 {
-		if len(r.Problems) == before {
-			r.Errorf(item.Place(), "a test has exactly one of %s", strings.Join(testFormNames, ", "))
-		}
+	read := r.Read(testShape, item)
+	if len(r.Problems) > before {
 		return Test{}, false
 	}
-	test := testForms[forms[0]](r, fields[forms[0]])
-	test.Place, test.Warning = fields[forms[0]].Key, r.Choice(fields["severity"], severities...) == "warning"
-	if name := r.Text(fields["name"]).Value; name != "" {
+	form := read.Get(testShape.OneOf[slices.IndexFunc(testShape.OneOf, func(form string) bool { return read.Get(form).Given })])
+	if form.Field.Type == spec.List && len(form.Items) == 0 {
+		r.Errorf(form.Key, "%q needs a column", form.Key.Value)
+		return Test{}, false
+	}
+	test := testForms[form.Key.Value](form)
+	test.Place, test.Warning = form.Key, read.Is("severity", "warning")
+	if name := read.Get("name").Text.Value; name != "" {
 		test.Name = name
 	}
 	return test, true
@@ -61,55 +79,36 @@ func readTest(r *yamldoc.Reader, item yamldoc.Value) (Test, bool) {
 func identifier(name diag.Text) diag.Text { return name.Becomes(quote.Name(name.Value)) }
 
 // eachColumn fills the layout with each column in turn, and joins the results.
-func eachColumn(columns []diag.Text, layout, separator string) diag.Text {
-	var joined diag.Builder
-	for i, column := range columns {
-		if i > 0 {
-			joined.Add(column.Becomes(separator))
-		}
-		joined.Add(column.Format(layout, identifier(column)))
-	}
-	return joined.Text()
+func eachColumn(columns *spec.Value, layout, separator string) diag.Text {
+	return diag.Join(each(columns.Texts(), func(column diag.Text) diag.Text { return column.Format(layout, identifier(column)) }), separator)
 }
 
-func readColumns(r *yamldoc.Reader, config yamldoc.Value) (columns []diag.Text, testName string) {
-	if columns = r.Texts(config); len(columns) == 0 {
-		r.Errorf(config.Key, "%q needs a column", config.Key.Value)
-	}
-	testName = config.Key.Value
-	for _, column := range columns {
-		testName += "_" + column.Value
-	}
-	return columns, testName
+func nameAfter(columns *spec.Value) string {
+	return columns.Key.Value + "_" + diag.Join(columns.Texts(), "_").Value
 }
 
-func notNull(r *yamldoc.Reader, config yamldoc.Value) Test {
-	columns, name := readColumns(r, config)
-	return Test{Name: name, Condition: eachColumn(columns, "%s IS NULL", " OR ")}
+func notNull(columns *spec.Value) Test {
+	return Test{Name: nameAfter(columns), Condition: eachColumn(columns, "%s IS NULL", " OR ")}
 }
 
-func unique(r *yamldoc.Reader, config yamldoc.Value) Test {
-	columns, name := readColumns(r, config)
+func unique(columns *spec.Value) Test {
 	key := eachColumn(columns, "%s", ", ")
-	return Test{Name: name, Unit: "repeated value", SQL: config.Key.Format(
+	return Test{Name: nameAfter(columns), Unit: "repeated value", SQL: columns.Key.Format(
 		"SELECT %s, count(*) AS \"count(*)\" FROM "+quote.Name(Output)+" WHERE %s GROUP BY %s HAVING count(*) > 1",
 		key, eachColumn(columns, "%s IS NOT NULL", " OR "), key)}
 }
 
-func acceptedValues(r *yamldoc.Reader, config yamldoc.Value) Test {
-	fields := r.Record(config, []string{"column", "values"})
-	column, values := r.Text(fields["column"]), r.Strings(fields["values"])
-	if fields["values"].Given() && len(values) == 0 {
-		r.Errorf(fields["values"].Key, "\"values\" needs at least one value")
-	}
+func acceptedValues(config *spec.Value) Test {
+	column, listed := config.Get("column").Text, config.Get("values")
+	// A NULL in the list would let every row pass.
+	values := slices.DeleteFunc(slices.Clone(listed.Items), func(v *spec.Value) bool { return !v.Given })
 	// A string literal takes the column's type, so 1 also matches 1.0.
-	return Test{Name: "accepted_values_" + column.Value, Condition: column.Format("%s NOT IN (%s)",
-		identifier(column), fields["values"].Key.Becomes(quote.List(values, quote.Text)))}
+	return Test{Name: "accepted_values_" + column.Value, Condition: column.Format("%s NOT IN (%s)", identifier(column),
+		listed.Key.Becomes(strings.Join(each(values, func(v *spec.Value) string { return quote.Text(v.Text.Value) }), ", ")))}
 }
 
-func references(r *yamldoc.Reader, config yamldoc.Value) Test {
-	fields := r.Record(config, []string{"column", "to"}, "match")
-	column, to, match := r.Text(fields["column"]), r.Text(fields["to"]), r.Text(fields["match"])
+func references(config *spec.Value) Test {
+	column, to, match := config.Get("column").Text, config.Get("to").Text, config.Get("match").Text
 	if match.Value == "" {
 		match = column
 	}
@@ -119,6 +118,6 @@ func references(r *yamldoc.Reader, config yamldoc.Value) Test {
 		identifier(to), child, parent, child)}
 }
 
-func failWhen(r *yamldoc.Reader, config yamldoc.Value) Test {
-	return Test{Name: "fail_when", Condition: r.Text(config), Templated: true}
+func failWhen(config *spec.Value) Test {
+	return Test{Name: "fail_when", Condition: config.Text, Templated: true}
 }

@@ -18,6 +18,9 @@ const maxInstances = 20_000
 
 // readPipe resolves FROM name, or FROM name(param := value).
 func (c *Compiler) readPipe(ctx context.Context, pipe *project.Pipe, args []sqlast.Arg, written diag.Text, values jinja.Bindings) (*Step, *diag.Diagnostic) {
+	if given := c.unit.ofPipe(pipe); given != nil {
+		return given, nil
+	}
 	if i := slices.IndexFunc(c.compiling, func(in *instance) bool { return in.pipe == pipe }); i >= 0 {
 		var cycle []string
 		for _, in := range c.compiling[i:] {

@@ -23,6 +23,8 @@ type Request struct {
 	Vars, Params map[string][]string
 	// Date is run.date, as YYYY-MM-DD. It is today in the project's zone when empty.
 	Date string
+	// Sampled reads the development sample of each source that has one.
+	Sampled bool
 }
 
 // Compiler turns definitions into steps as they are asked for. It is for one goroutine.
@@ -42,7 +44,10 @@ type Compiler struct {
 	instances  map[string]*instance
 	compiling  []*instance
 	tables     map[string]bool
+	types      map[string]string // as the engine spells them
 	usedParams map[string]bool
+	sampled    bool
+	unit       *unit // set while a unit test is compiled
 	// failure is the first error that is not the project's fault, or a wrong --param.
 	failure error
 }
@@ -54,7 +59,7 @@ func NewCompiler(engine *duck.Engine, p *project.Project, root string, request R
 		return nil, problem
 	}
 	c := &Compiler{
-		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params,
+		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params, sampled: request.Sampled, types: map[string]string{},
 		fixed: map[string]value.Value{}, sources: map[*project.Source]*Step{}, files: map[string]*Step{}, twins: map[*Step]*Step{},
 		instances: map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{},
 	}
@@ -153,14 +158,9 @@ func (c *Compiler) seal(step *Step, parts ...any) {
 
 // fail records a problem of the step, or else an error that ends the whole call.
 func (c *Compiler) fail(step *Step, err error) {
-	switch problem := err.(type) { //nolint:errorlint // problems are never wrapped
-	case *diag.Diagnostic:
-		step.Problems = append(step.Problems, problem)
-	case diag.List:
-		step.Problems = append(step.Problems, problem...)
-	default:
-		if c.failure == nil {
-			c.failure = err
-		}
+	if problems := diag.In(err); problems != nil {
+		step.Problems = append(step.Problems, problems...)
+	} else if c.failure == nil {
+		c.failure = err
 	}
 }

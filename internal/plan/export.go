@@ -15,17 +15,21 @@ import (
 	"penstock/internal/node"
 	"penstock/internal/project"
 	"penstock/internal/source"
-	"penstock/internal/sqlast"
 )
 
-func (c *Compiler) compileExport(ctx context.Context, in *instance, step *Step, definition node.Definition) {
+func (c *Compiler) compileExport(ctx context.Context, n names, definition *node.Definition) {
+	step, export := n.step, definition.Export
+	if n.in.pipe.Template {
+		c.fail(step, definition.Settings.Key.Errorf(diag.Forbidden, "a template cannot export, since each of its uses would write the same file").
+			Hintf("expose the rows under `outputs`, and export them in the pipe"))
+		return
+	}
 	step.Export = &Export{}
-	export := definition.Export
 	if problem := c.locateExport(step, export); problem != nil {
 		c.fail(step, problem)
 	}
 	for _, sheet := range export.Sheets {
-		if input := c.from(ctx, in, step, sheet.From); input != nil {
+		if input := n.from(ctx, sheet.From).Step; input != nil {
 			step.Inputs, step.Export.Sheets = append(step.Inputs, input), append(step.Export.Sheets, cmp.Or(sheet.Name.Value, output.DefaultSheet))
 		}
 	}
@@ -35,22 +39,6 @@ func (c *Compiler) compileExport(ctx context.Context, in *instance, step *Step, 
 		}
 	}
 	c.seal(step, step.Export.Shown, step.Export.Sheets, export.CSV, output.Version)
-}
-
-// from resolves the one input of a kind that has no SQL of its own.
-func (c *Compiler) from(ctx context.Context, in *instance, step *Step, from diag.Text) *Step {
-	if from.Value != "" {
-		table := sqlast.Table{Path: []string{from.Value}}
-		if name, ok := strings.CutSuffix(from.Value, ".rejects"); ok {
-			table.Path = []string{name, "rejects"}
-		}
-		return names{c: c, in: in, step: step}.resolve(ctx, table, from, nil)
-	}
-	if len(in.steps) == 0 {
-		c.fail(step, step.Place.Errorf(diag.Name, "node %q has no input, since it is the first", step.Node).Hintf("name one with `from:`"))
-		return nil
-	}
-	return in.steps[len(in.steps)-1].Rows()
 }
 
 func (c *Compiler) locateExport(step *Step, export *node.Export) *diag.Diagnostic {

@@ -2,30 +2,34 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/digest"
-	"penstock/internal/node"
 	"penstock/internal/project"
 	"penstock/internal/quote"
 	"penstock/internal/value"
-	"penstock/internal/yamldoc"
 )
 
-// instance is a pipe compiled for one set of param values.
+// instance is a pipe compiled for one set of param values, or a template for one use.
 type instance struct {
-	pipe   *project.Pipe
-	name   string // with the arguments, if they differ from the pipe's own values
-	params map[string]value.Value
+	pipe *project.Pipe
+	name string // with the arguments, if they differ from the pipe's own values
+	// home is the pipe that its steps belong to, and prefix the way from there to its nodes.
+	home, prefix    string
+	params, columns map[string]value.Value
+	inputs          map[string]Connected
+	usedAt          diag.Text
 	// missing lists the required params that have only a stand-in, which is good for checking alone.
 	missing []string
-	steps   []*Step
-	gate    *Step // nil for a valid pipe
-	output  *Step
-	forward []forwardRead
+	// steps has one for each node, and all has the steps inside those too.
+	steps, all []*Step
+	gate       *Step // nil for a valid pipe
+	output     *Step
+	forward    []forwardRead
 }
 
 // goals are the steps that running the pipe means.
@@ -33,15 +37,55 @@ func (in *instance) goals() []*Step {
 	if len(in.steps) == 0 {
 		return []*Step{in.gate}
 	}
-	return in.steps
+	return in.all
+}
+
+func (in *instance) set(param project.Declaration, v value.Value) {
+	if in.params == nil {
+		in.params, in.columns = map[string]value.Value{}, map[string]value.Value{}
+	}
+	if param.Column {
+		in.columns[param.Name.Value] = v
+	} else {
+		in.params[param.Name.Value] = v
+	}
+}
+
+func (in *instance) within(step string) string {
+	if in.usedAt.Value == "" {
+		return ""
+	}
+	return fmt.Sprintf("node %s, where %s:%d uses %s", step, in.usedAt.Span().File, in.usedAt.Span().Line, in.pipe.Title())
+}
+
+// node finds NODE or NODE.OUTPUT among the compiled nodes.
+func (in *instance) node(path diag.Text) (*Step, *diag.Diagnostic) {
+	name, _, hasOutput := strings.Cut(path.Value, ".")
+	i := in.pipe.Node(name)
+	if i < 0 {
+		return nil, path.Errorf(diag.Name, "no node is named %q", name).Suggest(name, in.pipe.NodeNames())
+	}
+	if hasOutput {
+		return outputOf(in.steps[i], path.Slice(len(name)+1, len(path.Value)), false)
+	}
+	return in.steps[i].Rows(), nil
 }
 
 var standIns = map[value.Type]string{value.Int: "1", value.Float: "1", value.Boolean: "true", value.Date: "2000-01-01", value.Datetime: "2000-01-01"}
 
+func (c *Compiler) standIn(param project.Declaration) value.Value {
+	text := standIns[param.Type]
+	if param.Column {
+		text = param.Name.Value
+	}
+	v, _ := param.Parse([]string{text}, c.project.Zone) // each stand-in is valid
+	return v
+}
+
 // instantiate compiles the pipe, once for each set of values. A param takes its value from args,
 // else from the caller, else from its default.
 func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map[string]value.Value) *instance {
-	in := &instance{pipe: pipe, name: pipe.Name, params: map[string]value.Value{}}
+	in := &instance{pipe: pipe, name: pipe.Name, home: pipe.Name}
 	var shown []string
 	for _, param := range pipe.Params {
 		name := param.Name.Value
@@ -51,10 +95,9 @@ func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map
 		case passed && (!has || digest.Of(arg) != digest.Of(own)):
 			own, shown = arg, append(shown, name+" := "+showArgument(arg))
 		case !has:
-			own, _ = param.Parse([]string{standIns[param.Type]}, c.project.Zone) // each stand-in is valid
-			in.missing = append(in.missing, name)
+			own, in.missing = c.standIn(param), append(in.missing, name)
 		}
-		in.params[name] = own
+		in.set(param, own)
 	}
 	if len(shown) > 0 {
 		in.name += "(" + strings.Join(shown, ", ") + ")"
@@ -64,9 +107,7 @@ func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map
 		return known
 	}
 	c.instances[key] = in
-	c.compiling = append(c.compiling, in)
 	c.compilePipe(ctx, in)
-	c.compiling = c.compiling[:len(c.compiling)-1]
 	return in
 }
 
@@ -100,19 +141,9 @@ func (c *Compiler) ownValue(param project.Declaration) (value.Value, bool) {
 }
 
 func (c *Compiler) compilePipe(ctx context.Context, in *instance) {
-	problems := slices.Clone(in.pipe.Problems)
-	for _, written := range in.pipe.Nodes {
-		step := c.newStep(in.name+"."+written.Name.Value, written.Name)
-		step.Pipe, step.Node = in.pipe.Name, written.Name.Value
-		r := &yamldoc.Reader{}
-		if definition := node.Read(r, written.Body); len(r.Problems) > 0 {
-			step.Problems, problems = r.Problems, append(problems, r.Problems...)
-		} else {
-			c.compileNode(ctx, in, step, definition)
-		}
-		in.steps = append(in.steps, step)
-	}
-	in.explainForwardReads()
+	c.compiling = append(c.compiling, in)
+	problems := slices.Concat(in.pipe.Problems, c.compileNodes(ctx, in))
+	c.compiling = c.compiling[:len(c.compiling)-1]
 	if problem := in.chooseOutput(); problem != nil {
 		problems = append(problems, problem)
 	}
@@ -121,7 +152,7 @@ func (c *Compiler) compilePipe(ctx context.Context, in *instance) {
 	}
 	in.gate = c.newStep(in.name, diag.Text{})
 	in.gate.Pipe, in.gate.Problems = in.pipe.Name, problems
-	for _, step := range in.steps {
+	for _, step := range in.all {
 		step.Gate = in.gate
 	}
 	if in.output == nil {
@@ -129,17 +160,13 @@ func (c *Compiler) compilePipe(ctx context.Context, in *instance) {
 	}
 }
 
-func (in *instance) chooseOutput() *diag.Diagnostic {
-	if named := in.pipe.Output; named.Value != "" {
-		i := in.pipe.Node(named.Value)
-		if i < 0 {
-			return named.Errorf(diag.Name, "no node is named %q", named.Value).Suggest(named.Value, in.pipe.NodeNames())
-		}
-		in.output = in.steps[i].Rows()
-		return nil
+func (in *instance) chooseOutput() (problem *diag.Diagnostic) {
+	if in.pipe.Output.Value != "" {
+		in.output, problem = in.node(in.pipe.Output)
+		return problem
 	}
 	read, sound := map[*Step]bool{}, true
-	for _, step := range in.steps {
+	for _, step := range in.all {
 		for _, need := range step.Needs() {
 			read[need] = true
 		}

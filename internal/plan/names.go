@@ -31,15 +31,47 @@ func (n names) resolve(ctx context.Context, table sqlast.Table, written diag.Tex
 	return input
 }
 
-// lookUp tries an earlier node, then a source, a shared pipe and a path.
-func (n names) lookUp(ctx context.Context, table sqlast.Table, written diag.Text, values jinja.Bindings) (*Step, *diag.Diagnostic) {
-	if len(table.Path) > 1 {
-		return nil, n.qualified(table.Path, written)
+// from resolves a table that a setting names. With no name it is the node before, or a template's
+// first input. It has no step if a problem was recorded.
+func (n names) from(ctx context.Context, name diag.Text) Connected {
+	switch {
+	case name.Value == "" && len(n.in.steps) > 0:
+		before := len(n.in.steps) - 1
+		return Connected{n.in.steps[before].Rows(), n.in.pipe.Nodes[before].Name.Value}
+	case name.Value == "" && len(n.in.pipe.Inputs) > 0:
+		name = n.in.pipe.Inputs[0]
+	case name.Value == "":
+		n.c.fail(n.step, n.step.Place.Errorf(diag.Name, "node %q has no input, since it is the first", n.step.Node).Hintf("name one with `from:`"))
+		return Connected{}
 	}
+	// A dot is part of a source's name or of a path, unless a node's name comes before it.
+	table := sqlast.Table{Path: strings.Split(name.Value, ".")}
+	if _, isFile := source.Name(name.Value); n.c.project.Source(name.Value) != nil || strings.Contains(name.Value, "/") || isFile {
+		table.Path = []string{name.Value}
+	}
+	step := n.resolve(ctx, table, name, nil)
+	if step == nil {
+		return Connected{}
+	} else if len(table.Path) > 1 {
+		return Connected{step, name.Value}
+	}
+	return Connected{step, aliasOf(table, step)}
+}
+
+// lookUp tries an earlier node, then a template's input, a source, a shared pipe and a path.
+func (n names) lookUp(ctx context.Context, table sqlast.Table, written diag.Text, values jinja.Bindings) (*Step, *diag.Diagnostic) {
 	name, p := table.Path[0], n.c.project
 	position := n.in.pipe.Node(name)
+	own := n.owner != nil && (name == node.Output || position == len(n.in.steps))
+	input, isInput := n.in.pipe.Input(name)
 	_, isFile := source.Name(name)
 	switch {
+	case len(table.Path) == 2 && !table.Call && own:
+		return outputOf(n.owner, written.Becomes(table.Path[1]), true)
+	case len(table.Path) == 2 && !table.Call && position >= 0 && position < len(n.in.steps):
+		return outputOf(n.in.steps[position], written.Becomes(table.Path[1]), false)
+	case len(table.Path) > 1:
+		return nil, n.qualified(table.Path, written)
 	case table.Call && p.Readable(name) != nil:
 		return n.c.readPipe(ctx, p.Readable(name), table.Args, written, values)
 	case table.Call && p.Pipe(name) == nil:
@@ -48,10 +80,12 @@ func (n names) lookUp(ctx context.Context, table sqlast.Table, written diag.Text
 	case table.Call:
 	case name == node.Output && n.owner == nil:
 		return nil, written.Errorf(diag.Name, "{{ output }} is the node's own result, so only its tests and messages can read it")
-	case n.owner != nil && (name == node.Output || strings.EqualFold(name, n.owner.Node)):
+	case own:
 		return n.owner.Rows(), nil
 	case position >= 0 && position < len(n.in.steps):
 		return n.in.steps[position].Rows(), nil
+	case isInput:
+		return n.in.inputs[input].Step, nil
 	case p.Source(name) != nil:
 		return n.c.source(ctx, p.Source(name)), nil
 	case p.Readable(name) != nil:
@@ -88,6 +122,9 @@ func (n names) unknown(ctx context.Context, name string, written diag.Text) (*St
 		return nil, problem.Hintf("%s is not a source by itself: name it under `file:` in sources/%s.yaml", file, name)
 	}
 	candidates := slices.Concat(n.in.pipe.NodeNames()[:len(n.in.steps)], n.c.project.Names())
+	for _, input := range n.in.pipe.Inputs {
+		candidates = append(candidates, input.Value)
+	}
 	return nil, problem.Hintf("put a file named %s in data/", name).Suggest(name, candidates)
 }
 
@@ -97,8 +134,10 @@ func (n names) qualified(path []string, written diag.Text) *diag.Diagnostic {
 	if name, isFile := source.Name(whole); isFile {
 		return problem.Hintf("a source is named without its extension, as in FROM %s", name)
 	}
-	if n.in.pipe.Node(path[0]) >= 0 && strings.EqualFold(path[1], "rejects") {
-		return problem.Hintf("node %q turns no rows away, so it has no rejects", path[0])
+	if position := n.in.pipe.Node(path[0]); position >= len(n.in.steps) {
+		return problem.Hintf("a node reads only the nodes above it, so move %q up", path[0])
+	} else if position >= 0 {
+		return problem.Hintf("only the outputs that a template exposes can be read")
 	}
 	if n.c.project.Pipe(path[0]) != nil {
 		return problem.Hintf("only a pipe's output can be read, under the name in its `share:`")

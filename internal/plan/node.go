@@ -2,76 +2,100 @@ package plan
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/jinja"
 	"penstock/internal/node"
-	"penstock/internal/quote"
-	"penstock/internal/sqltext"
+	"penstock/internal/project"
+	"penstock/internal/spec"
+	"penstock/internal/yamldoc"
 )
 
-func (c *Compiler) compileNode(ctx context.Context, in *instance, step *Step, definition node.Definition) {
-	values, tests := jinja.Bindings{}, definition.Tests
-	if definition.Export != nil {
-		c.compileExport(ctx, in, step, definition)
-	} else if expanded, problem := jinja.SQL(definition.SQL, c.scope(in), values); problem != nil {
-		c.fail(step, problem)
-	} else {
-		query, inline, problems := node.Sections(expanded)
-		step.Problems, tests = problems, slices.Concat(tests, inline)
-		c.compileQuery(ctx, names{c: c, in: in, step: step}, query, values)
+// compileNodes compiles a pipe's or a template's nodes, and returns the mistakes in their YAML.
+func (c *Compiler) compileNodes(ctx context.Context, in *instance) (mistakes diag.List) {
+	for _, written := range in.pipe.Nodes {
+		step := c.newStep(in.name+"."+written.Name.Value, written.Name)
+		step.Pipe, step.Node, step.Within = in.home, in.prefix+written.Name.Value, in.within(step.Name)
+		mistakes = append(mistakes, c.compileNode(ctx, in, step, written)...)
+		in.all, in.steps = append(in.all, step), append(in.steps, c.unit.instead(step))
+	}
+	in.explainForwardReads()
+	return mistakes
+}
+
+func (c *Compiler) compileNode(ctx context.Context, in *instance, step *Step, written project.Node) (mistakes diag.List) {
+	defer func() {
+		for _, problem := range step.Problems {
+			step.Claim(problem)
+		}
+	}()
+	r := &spec.Reader{Reader: &yamldoc.Reader{}, Scope: c.scope(in), Values: jinja.Bindings{}}
+	definition := node.Read(r, written.Body)
+	if step.Problems = r.Problems; len(r.Problems) > 0 {
+		return slices.DeleteFunc(slices.Clone(r.Problems), func(problem *diag.Diagnostic) bool { return problem.Code != diag.YAML })
+	}
+	n, tests := names{c: c, in: in, step: step}, definition.Tests
+	switch {
+	case definition.Export != nil:
+		c.compileExport(ctx, n, definition)
+	case definition.Use != nil:
+		c.compileUse(ctx, n, definition)
+	case definition.HasRecipe():
+		c.compileRecipe(ctx, n, definition, r.Values)
+	default:
+		tests = slices.Concat(tests, c.compileSQL(ctx, n, definition.SQL, r.Values))
+	}
+	if c.unit != nil {
+		step.Checks = nil // they are about real data, and may read sources that are not given
+		return nil
 	}
 	for _, test := range tests {
-		check := c.compileCheck(ctx, in, step, test, values)
+		check := c.compileCheck(ctx, in, step, test, r.Values)
 		step.Checks, step.Problems = append(step.Checks, check), append(step.Problems, check.Query.Problems...)
 	}
-	for _, problem := range step.Problems {
-		problem.Node = step.Name
+	return nil
+}
+
+// compileSQL returns the tests that follow the query.
+func (c *Compiler) compileSQL(ctx context.Context, n names, sql diag.Text, values jinja.Bindings) []node.Test {
+	expanded, problem := jinja.SQL(sql, c.scope(n.in), values)
+	if problem != nil {
+		c.fail(n.step, problem)
+		return nil
 	}
+	query, tests, problems := node.Sections(expanded)
+	n.step.Problems = problems
+	c.compileQuery(ctx, n, query, values)
+	return tests
 }
 
 func (c *Compiler) scope(in *instance) jinja.Scope {
-	return jinja.Scope{Params: in.params, Fixed: c.fixed, Tables: map[string]string{"output": node.Output}}
+	tables := map[string]string{"output": node.Output}
+	for _, input := range in.pipe.Inputs {
+		tables[input.Value] = input.Value
+	}
+	return jinja.Scope{Params: in.params, Columns: in.columns, Fixed: c.fixed, Tables: tables}
 }
 
-func (c *Compiler) compileCheck(ctx context.Context, in *instance, owner *Step, test node.Test, values jinja.Bindings) *Check {
-	// The name stays out of the query, so that renaming a test does not run it again.
-	check := &Check{Test: test, Query: c.newStep(owner.Name+" test", test.Place)}
-	check.Query.Pipe, check.Query.Node = owner.Pipe, owner.Node
-	for n := 2; slices.ContainsFunc(owner.Checks, func(other *Check) bool { return other.Name == check.Name }); n++ {
-		check.Name = fmt.Sprintf("%s_%d", test.Name, n)
-	}
-	scope := names{c: c, in: in, step: check.Query, owner: owner}
-	if test.Condition.Value == "" && !test.Templated {
-		c.compileQuery(ctx, scope, test.SQL, values)
-		return check
-	}
-	condition := test.Condition
-	if test.Templated {
-		var problem *diag.Diagnostic
-		if condition, problem = jinja.SQL(condition, c.scope(in), values); problem != nil {
-			c.fail(check.Query, problem)
-			return check
-		}
-	}
-	alias := test.Place.Becomes(quote.Name(owner.Node))
-	c.compileFilter(ctx, scope, alias, condition, diag.Text{}, values)
-	from := owner.Rows().Table + " AS " + alias.Value
-	if sql := check.Query.SQL; slices.Equal(check.Query.Inputs, []*Step{owner.Rows()}) && len(check.Query.Problems) == 0 {
-		start := strings.Index(sql.Value, from) + len(from) + len(" WHERE ")
-		check.Scan = &Scan{From: from, Where: sql.Slice(start, len(sql.Value))}
-	}
-	return check
+// beside makes a step that belongs to a node, such as its rejects.
+func (c *Compiler) beside(owner *Step, name string) *Step {
+	step := c.newStep(owner.Name+"."+name, owner.Place)
+	step.Pipe, step.Node, step.Within = owner.Pipe, owner.Node+"."+name, owner.Within
+	return step
 }
 
-// compileFilter compiles a query of the owner's rows that match a condition, with clauses after it.
-func (c *Compiler) compileFilter(ctx context.Context, n names, alias, condition, clauses diag.Text, values jinja.Bindings) {
-	if !sqltext.Balanced(condition.Value) || len(sqltext.Code(condition.Value)) == 0 {
-		c.fail(n.step, condition.Errorf(diag.Syntax, "expected one condition, with its parentheses balanced"))
-		return
+// outputOf finds NODE.rejects, or an output that a template exposes. It waits for the node's tests,
+// unless it is one of them that reads it.
+func outputOf(owner *Step, name diag.Text, forItsTest bool) (*Step, *diag.Diagnostic) {
+	switch {
+	case owner.outputs != nil:
+		return owner.outputs(name, forItsTest)
+	case !owner.Compiled():
+		return owner, nil // it fails, and so blocks the reader
+	case strings.EqualFold(name.Value, rejects):
+		return nil, name.Errorf(diag.Name, "node %q turns no rows away, so it has no rejects", owner.Node)
 	}
-	c.compileQuery(ctx, n, condition.Format("SELECT * FROM "+quote.Name(node.Output)+" AS %s WHERE (%s\n)%s", alias, condition, clauses), values)
+	return nil, name.Errorf(diag.Name, "node %q has no output named %q", owner.Node, name.Value)
 }

@@ -13,7 +13,6 @@ import (
 	"penstock/internal/quote"
 	"penstock/internal/source"
 	"penstock/internal/sqlast"
-	"penstock/internal/sqltext"
 )
 
 // splice replaces the bytes from start to end of a query, unless its text is empty.
@@ -59,13 +58,9 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 		step.parsed = kept
 	}
 	splices := slices.Concat(kept.names, insertions(query.Hide(source.FileColumn, fileColumns)))
-	step.SQL, step.Traits, step.Values = apply(query.SQL, splices), query.Traits, jinja.Bindings{}
+	step.SQL, step.Traits = apply(query.SQL, splices), query.Traits
 	// Some values went into the arguments of a call, or belong to another statement of the node.
-	for _, token := range sqltext.Code(step.SQL.Value) {
-		if binding, ok := values[token.Text[1:]]; ok && token.Kind == sqltext.Param {
-			step.Values[token.Text[1:]] = binding
-		}
-	}
+	step.Values = values.UsedIn(step.SQL.Value)
 	c.seal(step, query.Hash)
 }
 

@@ -18,7 +18,13 @@ func (c *Compiler) source(ctx context.Context, s *project.Source) *Step {
 	if step := c.sources[s]; step != nil {
 		return step
 	}
+	if c.unit != nil {
+		return c.givenFor(s.Name, s.Location)
+	}
 	step := c.newStep(s.Name, s.Location)
+	if c.sampled {
+		step.Sample = s.Sample
+	}
 	c.sources[s], step.Problems = step, slices.Clone(s.Problems)
 	if len(step.Problems) > 0 {
 		return step
@@ -86,6 +92,9 @@ func (c *Compiler) quotedPath(ctx context.Context, written diag.Text) (*Step, *d
 	if step := c.sourceAt(ctx, path); step != nil {
 		return step, nil
 	}
+	if c.unit != nil {
+		return c.givenFor(path, written), nil
+	}
 	if step := c.files[path]; step != nil {
 		return step, nil
 	}
@@ -101,7 +110,9 @@ func (c *Compiler) quotedPath(ctx context.Context, written diag.Text) (*Step, *d
 			return nil, written.Errorf(diag.Forbidden, "%q is a link to a place outside the project", file.Shown).Hintf("define it as a source in sources/")
 		}
 	}
-	c.files[path] = c.fileStep(found, written)
+	if c.files[path] = c.fileStep(found, written); c.sampled {
+		c.files[path].Sample = c.project.Sample
+	}
 	return c.files[path], nil
 }
 
@@ -116,7 +127,7 @@ func (c *Compiler) fileStep(found *source.Source, place diag.Text) *Step {
 func (c *Compiler) withFileColumn(pattern *Step) *Step {
 	if c.twins[pattern] == nil {
 		twin := c.newStep(pattern.Name+" with "+source.FileColumn, pattern.Place)
-		twin.Source, twin.WithFile, twin.Problems = pattern.Source, true, pattern.Problems
+		twin.Source, twin.WithFile, twin.Sample, twin.Problems = pattern.Source, true, pattern.Sample, pattern.Problems
 		c.seal(twin)
 		c.twins[pattern], twin.Name = twin, pattern.Name
 	}
@@ -125,9 +136,13 @@ func (c *Compiler) withFileColumn(pattern *Step) *Step {
 
 // canonicalType has the engine spell a declared type, so that only a type ever reaches a reader.
 func (c *Compiler) canonicalType(ctx context.Context, step *Step, declared diag.Text) string {
+	if known := c.types[declared.Value]; known != "" {
+		return known
+	}
 	query, err := sqlast.Parse(ctx, c.engine, declared.Format("SELECT CAST(NULL AS %s\n)", declared))
 	if err == nil && sqltext.Balanced(declared.Value) && len(query.Tables) == 0 {
 		if columns, err := c.engine.Columns(ctx, duck.Statement{SQL: "DESCRIBE " + query.SQL.Value}); err == nil {
+			c.types[declared.Value] = columns[0].Type
 			return columns[0].Type
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/format/output"
 	"penstock/internal/jinja"
-	"penstock/internal/node"
+	"penstock/internal/project"
 	"penstock/internal/source"
 	"penstock/internal/sqlast"
 )
@@ -23,15 +23,22 @@ type Step struct {
 	// Pipe and Node are empty for a source.
 	Pipe, Node string
 	Place      diag.Text
+	// Within tells which use of a template the step is part of, if any.
+	Within string
 	// Table is the quoted name under which other steps' SQL reads it. It is unique in the plan.
 	Table string
 
 	Source *source.Source
 	// WithFile adds the column that tells which file of a pattern each row is from.
 	WithFile bool
-	Export   *Export
-	SQL      diag.Text
-	Values   jinja.Bindings
+	// Sample is the part of a source that is read, and Samples are the partial sources above a step.
+	Sample  project.Sample
+	Samples []*Step
+	Export  *Export
+	// SQL is empty until the step is bound, if Making is set.
+	SQL    diag.Text
+	Making *Making
+	Values jinja.Bindings
 	sqlast.Traits
 
 	// Inputs has an entry for each time that the SQL names a table.
@@ -39,6 +46,13 @@ type Step struct {
 	Checks []*Check
 	// Gate stands for an invalid definition, which stops every node in it.
 	Gate *Step
+	// After lists nodes whose tests it waits for, though it does not read their rows.
+	After []*Step
+	// Owner is the node whose settings it shares. A fault in those is reported there alone.
+	Owner *Step
+	// Wave counts the pivots above it whose columns depend on the data. A wave can be bound only when
+	// the one before has been computed.
+	Wave int
 	// Code hashes all that decides its rows, other than its inputs.
 	Code     string
 	Problems diag.List
@@ -46,6 +60,9 @@ type Step struct {
 	// size guesses at the bytes of its output, and work at those of its inputs.
 	size, work int64
 	parsed     *parsed // nil unless ComputeEarly may apply
+	outputs    outputs
+	// inner are the steps that a target may name below this one.
+	inner []*Step
 }
 
 // Export is a file to write.
@@ -57,20 +74,11 @@ type Export struct {
 	Sheets []string
 }
 
-// Check is a test or a message of a node.
-type Check struct {
-	node.Test
-	// Query selects what fails, or the messages.
-	Query *Step
-	// Scan is set if the test looks at one row at a time, and can share a scan with its like.
-	Scan *Scan
-}
+// outputs finds one of a node's other outputs by name.
+type outputs func(name diag.Text, forItsTest bool) (*Step, *diag.Diagnostic)
 
-// Scan is a row test: the rows of From that match Where fail.
-type Scan struct {
-	From  string
-	Where diag.Text
-}
+// Claim marks a problem as this step's.
+func (s *Step) Claim(problem *diag.Diagnostic) { problem.Node, problem.Within = s.Name, s.Within }
 
 // Compiled reports whether its own SQL or file is in order. Its tests may still have problems.
 func (s *Step) Compiled() bool { return s.Code != "" }
@@ -89,11 +97,25 @@ func (s *Step) Needs() []*Step {
 	if s.Gate != nil {
 		needs = append(needs, s.Gate)
 	}
-	needs = append(needs, s.Inputs...)
+	needs = slices.Concat(needs, s.Inputs, s.After)
 	for _, check := range s.Checks {
 		needs = append(needs, check.Query.Inputs...)
 	}
 	return slices.DeleteFunc(needs, func(other *Step) bool { return other == s })
+}
+
+// Binds lists the steps that must be bound before this one can be.
+func (s *Step) Binds() []*Step {
+	binds := slices.Clone(s.Inputs)
+	if s.Making != nil {
+		for _, port := range s.Making.Sees {
+			binds = append(binds, s.Making.Tables[port].Step)
+		}
+	}
+	if s.Owner != nil {
+		binds = append(binds, s.Owner)
+	}
+	return binds
 }
 
 // Pinned reports whether computing it twice could give two answers. Such a step is stored by its
@@ -106,11 +128,24 @@ func (s *Step) Large() bool { return s.size > costly }
 // Checkpoint reports whether it turns much input into little output, which makes it worth storing.
 func (s *Step) Checkpoint() bool { return s.Reduces && s.work > costly }
 
-// Estimate guesses at the step's size from those of its inputs.
+// Estimate works out what follows from the steps above: its wave, its samples and a guess at its size.
 func (s *Step) Estimate() {
 	if s.Source != nil {
-		s.size = s.Source.Size()
+		if s.size = s.Source.Size(); s.Sample.Partial() {
+			s.Samples, s.size = []*Step{s}, int64(float64(s.size)*s.Sample.Percent/100)
+		}
 		return
+	}
+	for _, need := range s.Needs() {
+		s.Wave = max(s.Wave, need.Wave)
+		for _, sampled := range need.Samples {
+			if !slices.Contains(s.Samples, sampled) {
+				s.Samples = append(s.Samples, sampled)
+			}
+		}
+	}
+	if s.Making != nil && s.Making.Surveys {
+		s.Wave++
 	}
 	for _, input := range s.Inputs {
 		s.work = min(s.work+input.size, 1<<50)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/node"
 )
 
 // Plan is the steps behind some targets.
@@ -16,6 +17,8 @@ type Plan struct {
 	Goals []*Step
 	// CheckOnly gives, for each step that can be checked but not computed, the param that it lacks.
 	CheckOnly map[*Step]string
+	// Strays are problems that stop no step, such as those of a template that nothing uses.
+	Strays diag.List
 }
 
 // Problems lists what compiling found wrong with the steps.
@@ -62,9 +65,24 @@ func (c *Compiler) Targets(ctx context.Context, targets []string, checking bool)
 		}
 		c.guardDestinations(all)
 	}
+	if checking && len(targets) == 0 {
+		p.Strays = c.checkDefinitions(ctx)
+	}
 	p.Steps = Closure(p.Goals...)
 	p.markCheckOnly(incomplete)
 	return p, c.finish(ctx, p.Steps)
+}
+
+// checkDefinitions finds the problems of templates and of unit tests, without binding them.
+func (c *Compiler) checkDefinitions(ctx context.Context) (problems diag.List) {
+	for _, template := range c.project.Templates {
+		problems = append(problems, c.checkTemplate(ctx, template)...)
+	}
+	for _, pipe := range slices.Concat(c.project.Pipes, c.project.Templates) {
+		_, mistakes := node.ReadUnitTests(pipe.UnitTests)
+		problems = append(problems, mistakes...)
+	}
+	return problems
 }
 
 // markCheckOnly spares what a complete pipe needs too.
@@ -100,7 +118,7 @@ func (c *Compiler) target(ctx context.Context, target string) ([]*Step, *instanc
 	if pipe == nil {
 		pipe = c.project.Readable(pipeName)
 	}
-	if s := c.project.Source(name); s != nil && (onlySource || pipe == nil || (hasNode && pipe.Node(nodeName) < 0)) {
+	if s := c.project.Source(name); s != nil && (onlySource || pipe == nil || (hasNode && pipe.Node(strings.Split(nodeName, ".")[0]) < 0)) {
 		return []*Step{c.source(ctx, s)}, nil, nil
 	}
 	if pipe == nil || onlySource {
@@ -110,13 +128,36 @@ func (c *Compiler) target(ctx context.Context, target string) ([]*Step, *instanc
 	if !hasNode || len(in.steps) == 0 {
 		return in.goals(), in, nil
 	}
-	if i := pipe.Node(nodeName); i >= 0 {
-		return in.steps[i : i+1], in, nil
+	step, err := in.address(nodeName)
+	return []*Step{step}, in, err
+}
+
+// address follows a path such as tidy.typed.rejects, through components to an inner node or an output.
+func (in *instance) address(path string) (*Step, error) {
+	parts := strings.Split(path, ".")
+	i := in.pipe.Node(parts[0])
+	if i < 0 {
+		return nil, &UnknownTarget{diag.Usagef("%s has no node named %q", in.pipe.Title(), parts[0]).Suggest(parts[0], in.pipe.NodeNames())}
 	}
-	if owner, ok := strings.CutSuffix(nodeName, ".rejects"); ok && pipe.Node(owner) >= 0 {
-		return nil, nil, diag.Usagef("node %q turns no rows away, so it has no rejects", owner)
+	step := in.steps[i]
+	for _, part := range parts[1:] {
+		var inner []string
+		for _, other := range step.inner {
+			inner = append(inner, strings.TrimPrefix(other.Name, step.Name+"."))
+		}
+		if i := slices.IndexFunc(inner, func(name string) bool { return strings.EqualFold(name, part) }); i >= 0 {
+			step = step.inner[i]
+			continue
+		}
+		output, problem := outputOf(step, diag.Text{Value: part}, false)
+		if problem != nil && len(inner) > 0 && !strings.EqualFold(part, rejects) {
+			return nil, diag.Usagef("node %q has no inner node or output named %q", step.Node, part).Suggest(part, inner)
+		} else if problem != nil {
+			return nil, problem
+		}
+		step = output
 	}
-	return nil, nil, &UnknownTarget{diag.Usagef("pipe %q has no node named %q", pipe.Name, nodeName).Suggest(nodeName, pipe.NodeNames())}
+	return step, nil
 }
 
 // UnknownTarget is the error for a target that names nothing in the project.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"penstock/internal/diag"
+	"penstock/internal/spec"
 	"penstock/internal/value"
 	"penstock/internal/yamldoc"
 )
@@ -16,14 +17,24 @@ import (
 type Declaration struct {
 	Name diag.Text
 	value.Spec
+	// Column means that its text names a column, which only a template's param can.
+	Column bool
 	// Default is nil when a value is required, and NULL when the declaration is optional.
 	Default *value.Value
 }
 
-var (
-	declarationKeys = []string{"type", "items", "default", "optional", "description"}
-	plainName       = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-)
+const columnType = "column"
+
+var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// checkName refuses a name that could not stand in {{ }}.
+func checkName(r *yamldoc.Reader, name diag.Text, what string) {
+	if what != "a variable" && slices.Contains([]string{"var", "run", "output", "loop", "range", "self"}, name.Value) {
+		r.Errorf(name, "%s cannot be named %q, which Jinja uses itself", what, name.Value)
+	} else if !plainName.MatchString(name.Value) && name.Value != "" {
+		r.Errorf(name, "%q cannot be used in {{ }}", name.Value).Hintf("use letters, digits and _, and start with a letter")
+	}
+}
 
 // Find looks a declaration up by name.
 func Find(declarations []Declaration, name string) (Declaration, bool) {
@@ -57,13 +68,14 @@ func (d Declaration) FromCaller(texts []string, zone *time.Location) (value.Valu
 	return d.Parse(texts, zone)
 }
 
-func appendDeclaration(r *yamldoc.Reader, list []Declaration, name diag.Text, fields yamldoc.Fields, zone *time.Location) []Declaration {
+func appendDeclaration(r *yamldoc.Reader, list []Declaration, name diag.Text, shape *spec.Field, fields yamldoc.Fields, zone *time.Location) []Declaration {
 	if _, taken := Find(list, name.Value); taken {
 		r.Errorf(name, "%q is declared twice", name.Value)
-	} else if !plainName.MatchString(name.Value) && name.Value != "" {
-		r.Errorf(name, "%q cannot be used in a template", name.Value).Hintf("use letters, digits and _, and start with a letter")
 	}
-	d := Declaration{Name: name, Spec: readSpec(r, fields)}
+	d := Declaration{Name: name, Spec: readType(r, shape, fields)}
+	if d.Type == columnType {
+		d.Type, d.Column = value.String, true
+	}
 	if optional := r.Bool(fields["optional"]); fields["default"].Given() {
 		d.Default = new(d.read(r, fields["default"], zone))
 	} else if optional {
@@ -72,13 +84,13 @@ func appendDeclaration(r *yamldoc.Reader, list []Declaration, name diag.Text, fi
 	return append(list, d)
 }
 
-// readSpec takes a type that is not stated from the default, and failing that it is string.
-func readSpec(r *yamldoc.Reader, fields yamldoc.Fields) value.Spec {
-	kind := r.Choice(fields["type"], append(slices.Clone(value.Types), "list")...)
-	spec := value.Spec{List: kind == "list" || (kind == "" && fields["default"].IsList())}
+// readType takes a type that is not stated from the default, and failing that it is string.
+func readType(r *yamldoc.Reader, shape *spec.Field, fields yamldoc.Fields) value.Spec {
+	kind := r.Choice(fields["type"], shape.Field("type").Choices...)
+	typed := value.Spec{List: kind == "list" || (kind == "" && fields["default"].IsList())}
 	examples := []yamldoc.Value{fields["default"]}
-	if spec.List {
-		kind = r.Choice(fields["items"], value.Types...)
+	if typed.List {
+		kind = r.Choice(fields["items"], shape.Field("items").Choices...)
 		if fields["default"].IsList() {
 			examples = r.List(fields["default"])
 		}
@@ -92,17 +104,17 @@ func readSpec(r *yamldoc.Reader, fields yamldoc.Fields) value.Spec {
 	}
 	switch {
 	case kind != "":
-		spec.Type = value.Type(kind)
+		typed.Type = value.Type(kind)
 	case len(examples) > 0 && !slices.ContainsFunc(examples, func(v yamldoc.Value) bool { return !v.IsBool() }):
-		spec.Type = value.Boolean
+		typed.Type = value.Boolean
 	case len(examples) == 0 || slices.ContainsFunc(examples, isText):
-		spec.Type = value.String
+		typed.Type = value.String
 	case slices.ContainsFunc(examples, yamldoc.Value.IsFloat):
-		spec.Type = value.Float
+		typed.Type = value.Float
 	default:
-		spec.Type = value.Int
+		typed.Type = value.Int
 	}
-	return spec
+	return typed
 }
 
 func (d Declaration) read(r *yamldoc.Reader, v yamldoc.Value, zone *time.Location) value.Value {

@@ -1,16 +1,18 @@
 package project
 
 import (
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
 	"penstock/internal/diag"
+	"penstock/internal/spec"
 	"penstock/internal/yamldoc"
 )
 
-// Pipe is a file in pipes/.
+// Pipe is a file in pipes/, or a template.
 type Pipe struct {
 	Name, File  string
 	Description string
@@ -19,6 +21,12 @@ type Pipe struct {
 	// Aliases are the names under which other pipes read it. A draft has none.
 	Aliases []diag.Text
 	Output  diag.Text
+	// Only a template has Inputs and Outputs.
+	Template bool
+	Inputs   []diag.Text
+	Outputs  []Exposed
+	// UnitTests is left for package node to read.
+	UnitTests yamldoc.Value
 	// Problems make the whole pipe invalid.
 	Problems diag.List
 }
@@ -27,6 +35,14 @@ type Pipe struct {
 type Node struct {
 	Name diag.Text
 	Body yamldoc.Value
+}
+
+// Title is how messages name it.
+func (p *Pipe) Title() string {
+	if p.Template {
+		return fmt.Sprintf("template %q", p.Name)
+	}
+	return fmt.Sprintf("pipe %q", p.Name)
 }
 
 // Node returns the index of the node with that name, or -1.
@@ -44,6 +60,15 @@ func (p *Pipe) NodeNames() []string {
 }
 
 func loadPipe(files fs.FS, file string, zone *time.Location) *Pipe {
+	return load(files, file, PipeShape, zone, func(pipe *Pipe, r *yamldoc.Reader, fields yamldoc.Fields) {
+		pipe.Output = r.Text(fields["output"])
+		pipe.readAlias(r, fields["publish"])
+		pipe.readAlias(r, fields["share"])
+	})
+}
+
+// load reads what pipes and templates have in common, and leaves the other keys to rest.
+func load(files fs.FS, file string, shape *spec.Field, zone *time.Location, rest func(*Pipe, *yamldoc.Reader, yamldoc.Fields)) *Pipe {
 	pipe := &Pipe{Name: stem(file), File: file}
 	root, problem := parse(files, file)
 	if problem != nil {
@@ -51,22 +76,20 @@ func loadPipe(files fs.FS, file string, zone *time.Location) *Pipe {
 		return pipe
 	}
 	r := &yamldoc.Reader{}
-	fields := r.Record(root, []string{"nodes"}, "description", "params", "share", "publish", "output")
+	fields := shape.Split(r, root)
 	if strings.ContainsAny(pipe.Name, ".:") {
 		r.Problems = append(r.Problems, diag.Span{File: file}.Errorf(diag.Name, "a pipe's name cannot hold a dot or a colon").Hintf("rename the file"))
 	}
-	pipe.Description, pipe.Output = r.Text(fields["description"]).Value, r.Text(fields["output"])
-	pipe.readAlias(r, fields["publish"])
-	pipe.readAlias(r, fields["share"])
+	pipe.Description, pipe.UnitTests = r.Text(fields["description"]).Value, fields["unit_tests"]
 	for _, item := range r.List(fields["params"]) {
-		param := r.Record(item, []string{"name"}, declarationKeys...)
+		paramShape := shape.Field("params").Of
+		param := paramShape.Split(r, item)
 		name := r.Text(param["name"])
-		if slices.Contains([]string{"var", "run", "output", "loop", "range", "self"}, name.Value) {
-			r.Errorf(name, "a param cannot be named %q, which templates use themselves", name.Value)
-		}
-		pipe.Params = appendDeclaration(r, pipe.Params, name, param, zone)
+		checkName(r, name, "a param")
+		pipe.Params = appendDeclaration(r, pipe.Params, name, paramShape, param, zone)
 	}
 	pipe.readNodes(r, fields["nodes"])
+	rest(pipe, r, fields)
 	pipe.Problems = r.Problems
 	return pipe
 }

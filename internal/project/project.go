@@ -18,12 +18,14 @@ const File = "penstock.yaml"
 // Project is an immutable snapshot of the definitions.
 type Project struct {
 	Settings
-	Sources []*Source
-	Pipes   []*Pipe
+	Sources   []*Source
+	Pipes     []*Pipe
+	Templates []*Pipe
 	// Strays are problems that belong to no definition, and stop none.
 	Strays diag.List
 
 	pipes      map[string]*Pipe
+	templates  map[string]*Pipe
 	sources    map[string]*Source
 	readable   map[string]*Pipe // by shared or published name
 	overlooked map[string]string
@@ -40,10 +42,14 @@ func Load(files fs.FS, formats Formats) (*Project, error) {
 	if len(problems) > 0 {
 		return nil, problems.Sorted()
 	}
-	p := &Project{Settings: settings, pipes: map[string]*Pipe{}, sources: map[string]*Source{}, readable: map[string]*Pipe{}, overlooked: map[string]string{}}
+	p := &Project{Settings: settings, pipes: map[string]*Pipe{}, templates: map[string]*Pipe{},
+		sources: map[string]*Source{}, readable: map[string]*Pipe{}, overlooked: map[string]string{}}
 	p.loadSources(files, formats)
 	for _, file := range p.definitions(files, "pipes") {
 		p.addPipe(loadPipe(files, file, settings.Zone))
+	}
+	for _, file := range p.definitions(files, "templates") {
+		p.addTemplate(loadTemplate(files, file, settings.Zone))
 	}
 	return p, nil
 }

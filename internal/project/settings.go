@@ -25,6 +25,8 @@ type Settings struct {
 	State string
 	// MemoryLimit is 0 when the engine chooses. Both are in bytes.
 	MemoryLimit, CacheSize uint64
+	// Sample is that of each source that states none.
+	Sample Sample
 }
 
 // Environment overrides variables.
@@ -36,18 +38,20 @@ type Environment struct {
 
 func readSettings(root yamldoc.Value) (Settings, diag.List) {
 	r := &yamldoc.Reader{}
-	fields := r.Record(root, []string{"name"}, "description", "timezone", "variables", "environments", "state", "settings")
-	limits := r.Fields(fields["settings"], "memory_limit", "cache_size")
+	fields := SettingsShape.Split(r, root)
+	limits := SettingsShape.Field("settings").Split(r, fields["settings"])
 	s := Settings{
 		Name:        r.Text(fields["name"]).Value,
 		Zone:        readZone(r, fields["timezone"]),
 		State:       r.Text(fields["state"]).Value,
 		MemoryLimit: readSize(r, limits["memory_limit"], 0),
 		CacheSize:   readSize(r, limits["cache_size"], defaultCacheSize),
+		Sample:      readSample(r, limits["sample"], Sample{}),
 	}
+	s.Sample.Automatic = true
 	for _, entry := range r.Entries(fields["variables"]) {
-		fields := r.Fields(entry, declarationKeys...)
-		s.Variables = appendDeclaration(r, s.Variables, entry.Key, fields, s.Zone)
+		checkName(r, entry.Key, "a variable")
+		s.Variables = appendDeclaration(r, s.Variables, entry.Key, variableShape, variableShape.Split(r, entry), s.Zone)
 	}
 	for _, entry := range r.Entries(fields["environments"]) {
 		s.Environments = append(s.Environments, s.readEnvironment(r, entry))
@@ -62,7 +66,7 @@ func (s Settings) readEnvironment(r *yamldoc.Reader, entry yamldoc.Value) Enviro
 	if _, problem := s.Environment(entry.Key.Value); problem == nil {
 		r.Errorf(entry.Key, "the environment %q is defined twice", entry.Key.Value)
 	}
-	fields := r.Fields(entry, "live", "variables")
+	fields := SettingsShape.Field("environments").Of.Split(r, entry)
 	env := Environment{Name: entry.Key.Value, Live: r.Bool(fields["live"]), Variables: map[string]value.Value{}}
 	for _, override := range r.Entries(fields["variables"]) {
 		variable, ok := Find(s.Variables, override.Key.Value)

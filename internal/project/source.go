@@ -24,6 +24,7 @@ type Source struct {
 	Options tabular.Options
 	// Types holds the declared type of each of Options.Types, with its place.
 	Types    []diag.Text
+	Sample   Sample
 	Problems diag.List
 }
 
@@ -45,7 +46,7 @@ func (p *Project) loadSources(files fs.FS, formats Formats) {
 		name, known := formats.SourceName(entry.Name())
 		if known && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(entry.Name(), "~$") {
 			file := "data/" + entry.Name()
-			source := &Source{Name: name, Definition: file, Location: diag.Text{Value: file}}
+			source := &Source{Name: name, Definition: file, Location: diag.Text{Value: file}, Sample: p.Sample}
 			found, inData[strings.ToLower(name)] = append(found, source), append(inData[strings.ToLower(name)], source)
 		} else {
 			p.overlooked[strings.ToLower(stem(entry.Name()))] = "data/" + entry.Name()
@@ -53,7 +54,7 @@ func (p *Project) loadSources(files fs.FS, formats Formats) {
 	}
 	replaced := map[*Source]bool{}
 	for _, file := range p.definitions(files, "sources") {
-		source := loadSource(files, file, formats)
+		source := p.loadSource(files, file, formats)
 		namesakes := inData[strings.ToLower(source.Name)]
 		if !source.Written && len(namesakes) > 0 {
 			source.Location, replaced[namesakes[0]] = namesakes[0].Location, true
@@ -87,7 +88,7 @@ func (p *Project) addSource(source *Source) {
 	p.sources[strings.ToLower(source.Name)] = source
 }
 
-func loadSource(files fs.FS, file string, formats Formats) *Source {
+func (p *Project) loadSource(files fs.FS, file string, formats Formats) *Source {
 	source := &Source{Name: stem(file), Definition: file}
 	root, problem := parse(files, file)
 	if problem != nil {
@@ -95,7 +96,9 @@ func loadSource(files fs.FS, file string, formats Formats) *Source {
 		return source
 	}
 	r := &yamldoc.Reader{}
-	fields := r.Fields(root, "description", "file", "url", "format", "files", "options", "columns")
+	shape := SourceShape(formats.Names)
+	fields := shape.Split(r, root)
+	source.Sample = readSample(r, fields["sample"], p.Sample)
 	source.Location, source.Remote = r.Text(fields["file"]), fields["url"].Given()
 	if source.Remote && fields["file"].Given() {
 		r.Errorf(fields["url"].Key, "a source has \"file\" or \"url\", not both")
@@ -103,8 +106,8 @@ func loadSource(files fs.FS, file string, formats Formats) *Source {
 		source.Location = r.Text(fields["url"])
 	}
 	source.Written = source.Location.Value != ""
-	source.Format, source.Latest = r.Choice(fields["format"], formats.Names...), r.Choice(fields["files"], "all", "latest") == "latest"
-	source.Options = ReadOptions(r, r.Fields(fields["options"], OptionKeys...))
+	source.Format, source.Latest = r.Choice(fields["format"], formats.Names...), r.Choice(fields["files"], shape.Field("files").Choices...) == "latest"
+	source.Options = ReadOptions(r, optionsShape.Split(r, fields["options"]))
 	for _, column := range r.Entries(fields["columns"]) {
 		declared := r.Text(column)
 		source.Types = append(source.Types, declared)
@@ -114,15 +117,12 @@ func loadSource(files fs.FS, file string, formats Formats) *Source {
 	return source
 }
 
-// OptionKeys are the keys under a source's `options:`.
-var OptionKeys = []string{"delimiter", "header", "header_row", "decimal", "date_format", "encoding", "nulls", "sheet", "range", "records"}
-
 // ReadOptions reads the fields named by OptionKeys.
 func ReadOptions(r *yamldoc.Reader, fields yamldoc.Fields) tabular.Options {
 	options := tabular.Options{
 		Delimiter:  r.Text(fields["delimiter"]).Value,
 		HeaderRow:  r.Count(fields["header_row"]),
-		Decimal:    r.Choice(fields["decimal"], ".", ","),
+		Decimal:    r.Choice(fields["decimal"], optionsShape.Field("decimal").Choices...),
 		DateFormat: r.Text(fields["date_format"]).Value,
 		Sheet:      r.Text(fields["sheet"]).Value,
 		Range:      r.Text(fields["range"]).Value,

@@ -124,5 +124,23 @@ func (r *runner) perform(ctx context.Context, work compute.Work, among []*task) 
 			}
 		}
 	}
-	return nil, nil
+	return nil, r.confirm(ctx, among, outcome.Suspect)
+}
+
+// confirm runs the checks that their screens could not clear.
+func (r *runner) confirm(ctx context.Context, among []*task, suspect []*plan.Check) (err error) {
+	for _, t := range among {
+		for _, check := range t.pending {
+			if !slices.Contains(suspect, check) {
+				continue
+			}
+			t.verdicts[check], err = r.session.Confirm(ctx, check)
+			if problems := diag.In(err); problems != nil {
+				t.problems = append(t.problems, problems...)
+			} else if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

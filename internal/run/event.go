@@ -57,6 +57,8 @@ type Node struct {
 	Status string `json:"status"`
 	// Reused means that the node was up to date before the run.
 	Reused bool `json:"reused"`
+	// Sampled means that it was computed from a development sample.
+	Sampled bool `json:"sampled,omitempty"`
 	// Rows is nil when they were not counted.
 	Rows      *int64    `json:"rows"`
 	File      string    `json:"file,omitempty"`

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"penstock/internal/compute"
-	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
 	"penstock/internal/store"
@@ -82,9 +81,9 @@ func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan,
 		return err
 	}
 	r.tasks = assess(r.session, r.store, p.Steps, options.Force)
-	runnable := slices.DeleteFunc(slices.Clone(p.Steps), func(step *plan.Step) bool { return p.CheckOnly[step] != "" })
+	runnable := slices.DeleteFunc(slices.Clone(p.Steps), func(step *plan.Step) bool { return whyNotRun(p, step) != "" })
 	r.tasks.reopenEnds(runnable)
-	if err := r.bind(ctx, p, options.Workers); err != nil {
+	if err := r.bindAll(ctx, p, options.Workers); err != nil {
 		return err
 	}
 	for _, step := range p.Steps {
@@ -98,56 +97,22 @@ func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan,
 	return workers.Wait()
 }
 
-// bind checks all the SQL that may run before any of it does, so that a typing error shows at once.
-func (r *runner) bind(ctx context.Context, p *plan.Plan, limit int) error {
-	bind := func(steps []*plan.Step) error {
-		for _, step := range steps {
-			t := r.tasks[step]
-			if t.known && len(t.pending) == 0 {
-				continue
-			}
-			if _, err := r.session.Bind(ctx, step); err != nil {
-				return err
-			}
-			if err := r.session.BindChecks(ctx, t.pending); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	var workers errgroup.Group
-	workers.SetLimit(limit)
-	for _, steps := range groups(p.Steps) {
-		workers.Go(func() error { return bind(steps) })
-	}
-	sources := slices.DeleteFunc(slices.Clone(p.Goals), func(step *plan.Step) bool { return step.Source == nil })
-	if err := errors.Join(workers.Wait(), bind(sources)); err != nil {
-		return err
-	}
-	for _, step := range p.Steps {
-		t := r.tasks[step]
-		t.problems = r.session.Problems(step)
-		if step.Gate != nil {
-			// The pipe reports these itself.
-			t.problems = slices.DeleteFunc(t.problems, func(problem *diag.Diagnostic) bool { return slices.Contains(step.Gate.Problems, problem) })
-		}
-		r.tasks.stopped(t)
-	}
-	return nil
-}
-
 func (r *runner) runGroup(ctx context.Context, steps []*plan.Step) error {
 	group := make([]*task, len(steps))
 	for i, step := range steps {
 		group[i] = r.tasks[step]
 	}
+	slices.SortStableFunc(group, func(a, b *task) int { return a.Wave - b.Wave })
 	r.demand(ctx, group)
 	var open []*task
 	for _, batch := range batches(group) {
-		if err := r.runBatch(ctx, batch); err != nil {
+		err := r.bindBatch(ctx, batch)
+		if err == nil {
+			err = r.runBatch(ctx, batch)
+		}
+		if err != nil {
 			return err
 		}
-		var err error
 		if open, err = r.release(ctx, append(open, batch...)); err != nil {
 			return err
 		}

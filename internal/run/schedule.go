@@ -79,7 +79,7 @@ func batches(group []*task) [][]*task {
 		if t.computes {
 			size++
 		}
-		if i == len(group)-1 || size >= stepsOverLargeData || (size >= stepsOverSmallData && !t.Large()) {
+		if i == len(group)-1 || group[i+1].Wave > t.Wave || size >= stepsOverLargeData || (size >= stepsOverSmallData && !t.Large()) {
 			all, start, size = append(all, group[start:i+1]), i+1, 0
 		}
 	}

@@ -38,21 +38,34 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 		if t.computes && t.known {
 			node.Note = "up to date, but not stored, so it was derived again"
 		}
-		r.remember(t.Step, stateOf(r.session, t.Step))
+		if node.Sampled = len(t.Samples) > 0; !node.Sampled {
+			r.remember(t.Step, stateOf(r.session, t.Step))
+		}
 		r.emit(Event{Node: &node})
 	}
 	t.settled = true
 	return nil
 }
 
-// settleWithoutRunning reports the sources, and the nodes that lack a param.
+// whyNotRun is empty unless the run leaves the step out.
+func whyNotRun(p *plan.Plan, step *plan.Step) string {
+	switch param := p.CheckOnly[step]; {
+	case param != "":
+		return fmt.Sprintf("only checked, since it needs --param %s=VALUE", param)
+	case step.Export != nil && len(step.Samples) > 0:
+		return fmt.Sprintf("%s is not written, since %s is sampled", step.Export.Shown, step.Samples[0].Name)
+	}
+	return ""
+}
+
+// settleWithoutRunning reports the sources, and the nodes that the run leaves out.
 func (r *runner) settleWithoutRunning(t *task, p *plan.Plan) {
-	param := p.CheckOnly[t.Step]
+	reason := whyNotRun(p, t.Step)
 	switch {
-	case t.Source == nil && param == "":
+	case t.Source == nil && reason == "":
 	case r.reportStopped(t, Node{Name: t.Name}):
 	case t.Source == nil:
-		r.emit(Event{Node: &Node{Name: t.Name, Status: Skipped, Note: fmt.Sprintf("only checked, since it needs --param %s=VALUE", param)}})
+		r.emit(Event{Node: &Node{Name: t.Name, Status: Skipped, Note: reason}})
 	case slices.Contains(p.Goals, t.Step):
 		r.emit(Event{Node: &Node{Name: t.Name, Status: Finished}})
 	}

@@ -18,9 +18,23 @@ var orderDependent = set(`any_value arbitrary first last list array_agg string_a
 	approx_quantile approx_top_k reservoir_quantile json_group_array json_group_object json_group_structure
 	variant_group_array variant_group_object row_number ntile lag lead first_value last_value nth_value fill`)
 
-// commonAggregates mark a query that reduces without GROUP BY. One left out costs only speed.
-var commonAggregates = set(`count count_star count_if sum avg mean min max median quantile quantile_cont quantile_disc
-	stddev stddev_pop stddev_samp var_pop var_samp variance corr approx_count_distinct bool_and bool_or`)
+// aggregateFunctions make one value of many rows.
+var aggregateFunctions = set(`any_value approx_count_distinct approx_quantile approx_top_k arbitrary arg_max arg_max_null
+	arg_max_nulls_last arg_min arg_min_null arg_min_nulls_last argmax argmin array_agg avg bit_and bit_or bit_xor
+	bitstring_agg bool_and bool_or combine_aggr corr count count_if count_star countif covar_pop covar_samp
+	decimal_average entropy favg first fsum group_concat histogram histogram_exact kahan_sum kurtosis kurtosis_pop last
+	list listagg lttb mad max max_by mean median min min_by mode product quantile quantile_cont quantile_disc regr_avgx
+	regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy reservoir_quantile sem skewness
+	stddev stddev_pop stddev_samp string_agg sum sum_no_overflow sumkahan var_pop var_samp variance geomean
+	geometric_mean weighted_avg wavg json_group_array json_group_object json_group_structure variant_group_array
+	variant_group_object`)
+
+// windowFunctions need OVER, and mean nothing without an order.
+var windowFunctions = set(`cume_dist dense_rank fill first_value lag last_value lead nth_value ntile percent_rank rank
+	rank_dense row_number`)
+
+// unnesting functions make several rows of one.
+var unnesting = set(`unnest unlist generate_subscripts regexp_split_to_table`)
 
 // totalOnText functions are costly, never fail on a value, and give NULL for a NULL first argument.
 var totalOnText = set(`split_part regexp_extract regexp_replace regexp_matches upper lower trim ltrim rtrim replace

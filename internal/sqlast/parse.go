@@ -35,6 +35,7 @@ type Query struct {
 
 	tokens []sqltext.Token
 	stars  []Star
+	root   tree
 }
 
 // Traits tell the planner how a query behaves.
@@ -45,6 +46,10 @@ type Traits struct {
 	OrderDependent bool
 	// Reduces means that it aggregates or limits, so its output is probably small.
 	Reduces bool
+	// Sorted means that it ends with ORDER BY.
+	Sorted bool
+	// Joins means that it matches the rows of one table with those of another.
+	Joins bool
 }
 
 var locations = regexp.MustCompile(`"query_location(_length)?":\d+,?`)
@@ -79,13 +84,15 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 	case len(parsed.Statements) != 1:
 		return nil, diag.List{sql.Errorf(diag.Syntax, "expected one SELECT")}
 	}
+	root := parsed.Statements[0].child("node")
 	w := walker{query: &Query{
 		SQL:     sql,
 		Hash:    digest.Of(locations.ReplaceAllString(serialized, "")),
 		Params:  map[string]diag.Text{},
 		Columns: map[string]bool{},
 		tokens:  tokens,
-		Traits:  Traits{Reduces: reduces(parsed.Statements[0].child("node"), nil)},
+		root:    root,
+		Traits:  Traits{Reduces: reduces(root, nil), Sorted: slices.ContainsFunc(root.children("modifiers"), isOrder)},
 	}}
 	w.walk(parsed.Statements[0], nil)
 	if len(w.problems) > 0 {
@@ -93,9 +100,11 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 	}
 	slices.SortFunc(w.query.Tables, func(a, b Table) int { return cmp.Compare(a.Start, b.Start) })
 	w.query.Tables = slices.CompactFunc(w.query.Tables, func(a, b Table) bool { return a.Start == b.Start })
-	w.query.Early = w.earlyCalls(parsed.Statements[0].child("node"))
+	w.query.Early = w.earlyCalls(root)
 	return w.query, nil
 }
+
+func isOrder(modifier tree) bool { return modifier.text("type") == "ORDER_MODIFIER" }
 
 // At is the part of sql that DuckDB pointed at, or all of it when it pointed nowhere.
 func At(sql diag.Text, start, length int) diag.Text {
@@ -132,7 +141,7 @@ func trim(sql diag.Text) (diag.Text, []sqltext.Token, *diag.Diagnostic) {
 func notSelect(sql diag.Text, tokens []sqltext.Token) *diag.Diagnostic {
 	if i := slices.IndexFunc(tokens, func(t sqltext.Token) bool { return t.Is("PIVOT", "PIVOT_WIDER") }); i >= 0 {
 		return sql.Slice(tokens[i].Start, tokens[i].End).Errorf(diag.Syntax, "a PIVOT must list its columns").
-			Hintf("name the values, as in PIVOT sales ON year IN (2024, 2025) USING sum(amount)")
+			Hintf("use a pivot node, or name the values, as in PIVOT sales ON year IN (2024, 2025) USING sum(amount)")
 	}
 	return sql.Slice(0, tokens[0].End).Errorf(diag.Forbidden, "only SELECT is allowed here").
 		Hintf("SQL never changes data or settings; an export node writes a file")

@@ -31,7 +31,7 @@ func aggregates(expression any) bool {
 	case []any:
 		return slices.ContainsFunc(e, aggregates)
 	case map[string]any:
-		if e["class"] == "FUNCTION" && commonAggregates[strings.ToLower(tree(e).text("function_name"))] {
+		if e["class"] == "FUNCTION" && aggregateFunctions[strings.ToLower(tree(e).text("function_name"))] {
 			return true
 		}
 		for key, child := range e {

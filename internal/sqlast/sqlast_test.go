@@ -56,8 +56,10 @@ func TestTablesFollowTheScopeOfCTEs(t *testing.T) {
 func TestTraits(t *testing.T) {
 	engine := open(t)
 	for sql, want := range map[string]Traits{
-		`SELECT rank() OVER (ORDER BY a), sum(a) OVER (ORDER BY a) FROM t ORDER BY a`: {},
-		`FROM t WHERE a > (SELECT avg(a) FROM t)`:                                     {},
+		`SELECT rank() OVER (ORDER BY a), sum(a) OVER (ORDER BY a) FROM t ORDER BY a`: {Sorted: true},
+		`FROM t JOIN u USING (a)`:                           {Joins: true},
+		`FROM t WHERE a IN (FROM u)`:                        {Joins: true},
+		`FROM t WHERE a > (SELECT avg(a) FROM t)`:           {},
 		`SELECT current_date`:                               {Volatile: true},
 		`FROM t WHERE a.age() > b`:                          {Volatile: true},
 		`SELECT [x + RANDOM() FOR x IN l] FROM t`:           {Volatile: true},

@@ -63,15 +63,8 @@ func (w *walker) call(n tree) {
 		return
 	}
 	table.Call = true
-	for depth := 0; next < len(w.query.tokens); next++ {
-		if token := w.query.tokens[next]; token.Is("(") {
-			depth++
-		} else if token.Is(")") {
-			if depth--; depth == 0 {
-				table.End = token.End
-				break
-			}
-		}
+	if last := closing(w.query.tokens, next); last > 0 {
+		table.End = w.query.tokens[last].End
 	}
 	for _, argument := range function.children("arguments") {
 		expression := argument.child("expression")

@@ -63,6 +63,7 @@ func (w *walker) inspect(n tree, scope []string) {
 			w.refuse(n, "SHOW is not allowed").Hintf("DESCRIBE NAME gives the columns of a source or a shared pipe")
 		}
 	case "JOIN":
+		w.query.Joins = true
 		w.query.OrderDependent = w.query.OrderDependent || n.text("ref_type") == "POSITIONAL" || n.text("ref_type") == "ASOF"
 	case "DISTINCT_MODIFIER":
 		w.query.OrderDependent = w.query.OrderDependent || n["distinct_on_targets"] != nil
@@ -94,6 +95,8 @@ func (w *walker) expression(n tree, class string) {
 		path := n.texts("column_names")
 		w.query.Columns[strings.ToLower(path[len(path)-1])] = true
 		w.query.Volatile = w.query.Volatile || (len(path) == 1 && clockWords[strings.ToLower(path[0])])
+	case "SUBQUERY":
+		w.query.Joins = w.query.Joins || n.text("subquery_type") != "SCALAR"
 	case "STAR", "POSITIONAL_REFERENCE":
 		w.byPlace++
 	case "WINDOW":

@@ -3,6 +3,7 @@ package tabular
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,37 @@ type Column struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
 }
+
+var (
+	wholeType   = regexp.MustCompile(`^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM)$`)
+	decimalType = regexp.MustCompile(`^DECIMAL\(\d+,(\d+)\)$`)
+)
+
+// IsText reports whether the column is plain text.
+func (c Column) IsText() bool { return c.Type == "VARCHAR" }
+
+// IsFloat reports whether the column holds floating-point numbers.
+func (c Column) IsFloat() bool { return c.Type == "DOUBLE" || c.Type == "FLOAT" }
+
+// Scale is the number of decimals of an integer or a DECIMAL column.
+func (c Column) Scale() (digits string, exact bool) {
+	if match := decimalType.FindStringSubmatch(c.Type); match != nil {
+		return match[1], true
+	}
+	return "0", wholeType.MatchString(c.Type)
+}
+
+// IsNumber reports whether the column holds numbers of any kind.
+func (c Column) IsNumber() bool {
+	_, exact := c.Scale()
+	return exact || c.IsFloat()
+}
+
+// IsList reports whether the column holds lists or arrays.
+func (c Column) IsList() bool { return strings.HasSuffix(c.Type, "]") }
+
+// Is reports whether the column's type is of a family, such as STRUCT or TIMESTAMP, and not a list of it.
+func (c Column) Is(family string) bool { return strings.HasPrefix(c.Type, family) && !c.IsList() }
 
 // Has reports whether one of the columns has the name, in any letter case.
 func Has(columns []Column, name string) bool {

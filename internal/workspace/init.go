@@ -48,5 +48,6 @@ func Init(dir string) ([]string, error) {
 			return nil, err
 		}
 	}
-	return files, nil
+	_, err = WriteSchemas(root)
+	return files, err
 }

@@ -20,6 +20,20 @@ func (w *Workspace) Check(ctx context.Context, request plan.Request, targets []s
 	return p.Plan, slices.Concat(w.Project.Strays, problems), err
 }
 
+// UnitTests runs the unit tests of the targets, or of the whole project.
+func (w *Workspace) UnitTests(ctx context.Context, request plan.Request, targets []string, monitor compute.Monitor) ([]explore.Outcome, error) {
+	var tests []*plan.UnitTest
+	p, err := w.session(ctx, request, func(c *plan.Compiler) (p *plan.Plan, err error) {
+		p, tests, err = c.UnitTests(ctx, targets)
+		return p, err
+	}, looking(compute.Nothing), monitor)
+	outcomes := make([]explore.Outcome, len(tests))
+	for i := 0; i < len(tests) && err == nil; i++ {
+		outcomes[i], err = explore.UnitTest(ctx, p.session, tests[i], w.Store.Scratch)
+	}
+	return outcomes, err
+}
+
 // Look opens the current rows of a target or a file.
 func (w *Workspace) Look(ctx context.Context, request plan.Request, target string, view plan.View, monitor compute.Monitor) (*explore.Rows, error) {
 	return w.rows(ctx, request, compute.Everything, monitor, func(c *plan.Compiler) (*plan.Plan, error) { return c.Look(ctx, target, view) })

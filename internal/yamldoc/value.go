@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 
 	"penstock/internal/diag"
 )
@@ -31,6 +32,15 @@ func (v Value) IsBool() bool { return v.node != nil && v.node.Type() == ast.Bool
 
 // IsFloat reports whether the value is written as a fraction, without quotes.
 func (v Value) IsFloat() bool { return v.node != nil && v.node.Type() == ast.FloatType }
+
+// IsPlain reports whether the value is a scalar without quotes, on the line of its key.
+func (v Value) IsPlain() bool {
+	if _, isScalar := v.scalar(); !isScalar || v.node.Type() == ast.LiteralType {
+		return false
+	}
+	kind := v.node.GetToken().Type
+	return kind != token.SingleQuoteType && kind != token.DoubleQuoteType
+}
 
 // scalar is the value as it is spelled, so that 007, NO and 1.10 stay what they are.
 func (v Value) scalar() (diag.Text, bool) {

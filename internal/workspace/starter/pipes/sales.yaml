@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../.schemas/pipe.json
 description: Revenue from paid orders, by region
 nodes:
   - paid:

@@ -1,0 +1,110 @@
+package node
+
+import (
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/quote"
+	"penstock/internal/spec"
+)
+
+func init() {
+	register(&Kind{
+		Field: spec.RecordOf(withField, matchField,
+			spec.Field{Key: "how", Type: spec.Choice, Choices: []string{"inner", "left", "right", "full", "semi", "anti", "cross"}, Default: "inner",
+				Doc: "`left`, `right` and `full` also keep that side's rows with no match. `semi` keeps the input's rows that have one, " +
+					"and `anti` those that have none. `cross` pairs every row with every other, and takes no `match`."},
+			fieldsField, prefixField,
+			spec.Field{Key: "multiply", Type: spec.Choice, Choices: []string{"warn", "allow", "error"}, Default: "warn",
+				Doc: "What to do when an input row matches several rows: say so in the log, say nothing, or fail like a test."},
+		).Under("join", "Pairs the input's rows with those of another table that [match](#matching). "+
+			"In a `right` or `full` join, the input's key columns take the other table's value where they have no row."),
+		Example: "join: {with: customers, match: {customer_id: id}, how: inner}",
+		Rejects: "The input's rows that are not in the output. A `left`, `full` or `cross` join has none.",
+		recipe:  joinRecipe,
+	})
+}
+
+func joinRecipe(n *Node) Recipe {
+	how := n.Get("how").Text.Value
+	if match := n.Get("match"); how == "cross" && match.Given {
+		n.errorf(match.Key, "a cross join takes no \"match\"")
+	} else if how != "cross" && len(match.Items) == 0 {
+		n.errorf(n.Text, "\"match\" is required").Hintf("name the key on both sides, as in `match: {customer_id: id}`")
+	}
+	recipe := only(func(b *Builder) diag.Text { return join(n, b) })
+	recipe.Joins, recipe.NoRejects = how != "cross", "a "+how+" join keeps every row; with `how: inner`, those with no match are turned away"
+	switch how {
+	case "semi", "anti":
+		for _, key := range []string{"fields", "prefix"} {
+			if n.Get(key).Given {
+				n.errorf(n.Get(key).Key, "a %s join adds no columns, so it takes no %q", how, key)
+			}
+		}
+		opposite := map[string]string{"semi": "ANTI", "anti": "SEMI"}[how]
+		recipe.Rows, recipe.Rejects = *byPresence(n, strings.ToUpper(how)), byPresence(n, opposite)
+		return recipe
+	case "inner", "right":
+		recipe.Rejects = byPresence(n, "ANTI")
+	}
+	if how != "cross" && !n.Is("multiply", "allow") {
+		recipe.Notices = []Notice{multiplied(n)}
+	}
+	return recipe
+}
+
+func join(n *Node, b *Builder) diag.Text {
+	left, right := b.input().called("l").keepingOrder(), b.table(With).called("r")
+	matched := keysOf(n.Get("match"), left, right)
+	var merged []diag.Text
+	if n.Is("how", "right", "full") {
+		merged = each(matched, mergedKey)
+	}
+	selected := []diag.Text{left.star(merged...)}
+	columns, names := addedColumns(n, left, right, matched)
+	for i, c := range columns {
+		selected = append(selected, named(c.sql, names[i]))
+	}
+	on := diag.Text{}
+	if len(matched) > 0 {
+		on = b.sql(" ON %s", matched.equal(matched.right()))
+	}
+	return b.sql("SELECT %s\nFROM %s\n%s JOIN %s%s%s", selected, left.from(), strings.ToUpper(n.Get("how").Text.Value), right.from(), on, left.inOrder())
+}
+
+// mergedKey is the key of whichever side has a row. If one is text then so is this, to lose no value.
+func mergedKey(k key) diag.Text {
+	layout := "coalesce(%s, %s) AS %s"
+	if k.left.IsText() != k.right.IsText() {
+		layout = "coalesce(CAST(%s AS VARCHAR), CAST(%s AS VARCHAR)) AS %s"
+	}
+	return sql(k.left.sql, layout, k.left.sql, k.right.sql, quote.Name(k.left.Name))
+}
+
+// multiplied finds the input's rows that match several rows. That means computing the input a second
+// time, so it is done only if some key repeats in the other table.
+func multiplied(n *Node) Notice {
+	repeated := func(b *Builder) (left Table, matched keys, subquery diag.Text, read []diag.Text) {
+		left, right := b.input().called("l"), b.table(With).called("r")
+		matched = keysOf(n.Get("match"), left, right)
+		selected, read := matched.renamed("r")
+		present := each(matched.right(), func(key diag.Text) diag.Text { return sql(key, "%s IS NOT NULL", key) })
+		return left, matched, b.sql("SELECT %s, count(*) AS matches FROM %s WHERE %s GROUP BY ALL HAVING count(*) > 1",
+			selected, right.from(), diag.Join(present, " AND ")), read
+	}
+	notice := Notice{Test: Test{Name: "multiplied", Place: n.Key, Message: !n.Is("multiply", "error")}}
+	notice.Screen = &Select{Reads: []Port{With}, Sees: []Port{Input}, SQL: func(b *Builder) diag.Text {
+		_, _, subquery, _ := repeated(b)
+		return subquery
+	}}
+	notice.Select.SQL = func(b *Builder) diag.Text {
+		left, matched, subquery, read := repeated(b)
+		if !notice.Message {
+			return b.sql("SELECT l.* FROM %s SEMI JOIN (%s) AS r ON %s", left.from(), subquery, matched.equal(read))
+		}
+		return b.sql("SELECT 'warning' AS level, format('the join turns {:,} of its input''s rows into {:,}, since {} has several rows for a key, such as {}; "+
+			"use a lookup or a dedupe, or set `multiply: allow`', count(*), sum(r.matches)::BIGINT, %s, min(%s)) AS message\nFROM %s JOIN (%s) AS r ON %s\nHAVING count(*) > 0",
+			quote.Text(b.table(With).Alias), matched.shown(), left.from(), subquery, matched.equal(read))
+	}
+	return notice
+}

@@ -1,0 +1,82 @@
+package node
+
+import (
+	"fmt"
+	"slices"
+
+	"penstock/internal/diag"
+	"penstock/internal/quote"
+	"penstock/internal/spec"
+)
+
+var pickField = spec.ListOf("order_by", spec.Order, "Takes the first of several rows for one key. Without it, rows that disagree are an error when their key is looked up.")
+
+func init() {
+	register(&Kind{
+		Field: spec.RecordOf(withField, matchField.Needed(), fieldsField, prefixField, pickField,
+			spec.Field{Key: "unmatched", Type: spec.Choice, Choices: []string{"keep", "reject", "error"}, Default: "keep",
+				Doc: "A row with no match stays with NULLs, goes to the rejects, or fails like a test."},
+		).Under("lookup", "Adds columns from the row of another table that [matches](#matching). It never adds rows."),
+		Example: "lookup: {with: customers, match: {customer_id: id}, fields: {customer: name}}",
+		Rejects: "With `unmatched: reject`, the rows with no match.",
+		recipe:  lookupRecipe,
+	})
+}
+
+func lookupRecipe(n *Node) Recipe {
+	how := "LEFT"
+	recipe := only(func(b *Builder) diag.Text {
+		left, right := b.input().called("l").keepingOrder(), b.table(With).called("r")
+		matched := keysOf(n.Get("match"), left, right)
+		columns, names := addedColumns(n, left, right, matched)
+		found := lookUp(right, matched, columns, n.Get("order_by"))
+		selected := []diag.Text{left.star()}
+		for i, value := range found.values {
+			selected = append(selected, named(value, names[i]))
+		}
+		return b.sql("SELECT %s\nFROM %s\n%s JOIN %s%s", selected, left.from(), how, found.join, left.inOrder())
+	})
+	recipe.Joins, recipe.NoRejects = true, "set `unmatched: reject` on it"
+	if n.Is("unmatched", "reject") {
+		how, recipe.Rejects = "INNER", byPresence(n, "ANTI")
+	} else if n.Is("unmatched", "error") {
+		recipe.Notices = []Notice{{Test: Test{Name: "unmatched", Place: n.Get("unmatched").Key}, Select: *byPresence(n, "ANTI")}}
+	}
+	return recipe
+}
+
+// answers is a table with one row for each key.
+type answers struct {
+	// join is what follows JOIN, and found is true if there was a row.
+	join, found diag.Text
+	values      []diag.Text
+}
+
+func lookUp(right Table, matched keys, columns []column, orderBy *spec.Value) answers {
+	b := right.b
+	keys, read := matched.renamed(right.as)
+	a := answers{found: b.sql("%s IS NOT NULL", read[0])}
+	selected, picked := slices.Clone(keys), []diag.Text{}
+	for i := range keys {
+		picked = append(picked, b.sql("%s", quote.Name(fmt.Sprintf("key %d", i+1))))
+	}
+	for i, c := range columns {
+		name := fmt.Sprintf("field %d", i+1)
+		selected, picked = append(selected, named(c.sql, name)), append(picked, named(b.sql("first(%s)", quote.Name(name)), name))
+		a.values = append(a.values, sql(c.sql, "%s.%s", right.as, quote.Name(name)))
+	}
+	var table diag.Text
+	if order := right.order(orderBy, false); len(order) > 0 {
+		// The fields settle any tie, so that the answer is always the same.
+		table = b.sql("SELECT %s FROM %s\n  QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1",
+			selected, right.from(), matched.right(), slices.Concat(order, sqlOf(columns)))
+	} else {
+		table = b.sql("SELECT %s, count(*) AS \"answers found\"\n  FROM (SELECT DISTINCT %s FROM %s) GROUP BY ALL", picked, selected, right.from())
+		ambiguous := raise(right.Alias+" has rows that disagree for ", matched.shown(), "set `order_by` to take the first of them, or use a join to get them all")
+		a.values = each(a.values, func(value diag.Text) diag.Text {
+			return sql(value, "CASE WHEN %s.\"answers found\" > 1 THEN %s ELSE %s END", right.as, ambiguous, value)
+		})
+	}
+	a.join = b.sql("(\n  %s\n) AS %s ON %s", table, right.as, matched.equal(read))
+	return a
+}

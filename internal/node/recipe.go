@@ -1,0 +1,138 @@
+package node
+
+import (
+	"context"
+
+	"penstock/internal/diag"
+	"penstock/internal/digest"
+	"penstock/internal/duck"
+	"penstock/internal/spec"
+	"penstock/internal/sqlast"
+)
+
+// Port is a table that a SELECT may read: the node's input, then those that its settings name.
+type Port int
+
+// The ports with a name.
+const (
+	Input Port = 0
+	With  Port = 1
+	// Kept is the node's own rows, and Staged is those of its stage.
+	Kept   Port = -1
+	Staged Port = -2
+)
+
+// Select is SQL that can be written only when its tables' columns are known.
+type Select struct {
+	// Reads is nil for every input. Sees adds tables of which only the columns matter.
+	Reads, Sees []Port
+	// Surveys means that the columns depend on the rows of the first table.
+	Surveys bool
+	SQL     func(*Builder) diag.Text
+}
+
+// Recipe is all that a node with settings compiles to.
+type Recipe struct {
+	Rows Select
+	// Rejects is nil if no row can be turned away, and NoRejects then tells how to change that.
+	Rejects   *Select
+	NoRejects string
+	// Stage comes before Rows as a step of its own, and takes the recipe's traits.
+	Stage   *Select
+	Notices []Notice
+	sqlast.Traits
+	// Shuffles means that the rows do not follow the order of a sorted input.
+	Shuffles bool
+	// UsesToday means that the rows depend on run.date.
+	UsesToday bool
+
+	// Hash covers the settings, and Columns holds the names that they use, in lower case.
+	Hash    string
+	Columns map[string]bool
+}
+
+// Notice is a message or a test that a kind brings along.
+type Notice struct {
+	Test
+	Select
+	// Screen, if set, is much cheaper, and gives a row whenever Select might.
+	Screen *Select
+}
+
+// Node is what a recipe is made from: the settings, and the traits of the expressions in them.
+type Node struct {
+	*spec.Value
+	sqlast.Traits
+
+	parsed   map[*spec.Value]*sqlast.Expression
+	problems diag.List
+}
+
+func (n *Node) errorf(at diag.Text, format string, args ...any) *diag.Diagnostic {
+	n.problems = append(n.problems, at.Errorf(diag.YAML, format, args...))
+	return n.problems[len(n.problems)-1]
+}
+
+// Recipe parses the node's expressions and compiles its settings. The error is a diag.List unless
+// the engine itself failed.
+func (d *Definition) Recipe(ctx context.Context, engine *duck.Engine) (*Recipe, error) {
+	n := &Node{Value: d.Settings, parsed: map[*spec.Value]*sqlast.Expression{}}
+	query, err := n.parse(ctx, engine)
+	if err != nil {
+		return nil, err
+	}
+	recipe := d.Kind.recipe(n)
+	if len(n.problems) > 0 {
+		return nil, n.problems
+	}
+	recipe.Volatile, recipe.OrderDependent = recipe.Volatile || n.Volatile, recipe.OrderDependent || n.OrderDependent
+	recipe.Hash, recipe.Columns = digest.Of(Version, d.Settings.Meaning(), query.Hash), query.Columns
+	for _, column := range d.Settings.Find(spec.Column, spec.Order) {
+		recipe.Columns[column.Text.Value] = true
+	}
+	return &recipe, nil
+}
+
+func (n *Node) parse(ctx context.Context, engine *duck.Engine) (*sqlast.Query, error) {
+	var expressions []*sqlast.Expression
+	for _, v := range n.Find(spec.Expression, spec.Aggregate, spec.Window) {
+		e := &sqlast.Expression{SQL: v.SQL, Grouped: v.Field.Type != spec.Expression}
+		if v.Field.Type == spec.Window {
+			e.SQL = sqlast.Windowed(e.SQL)
+		}
+		expressions, n.parsed[v] = append(expressions, e), e
+	}
+	if len(expressions) == 0 {
+		return &sqlast.Query{Columns: map[string]bool{}}, nil
+	}
+	query, err := sqlast.ParseExpressions(ctx, engine, expressions)
+	if err != nil {
+		return nil, err
+	}
+	for v, e := range n.parsed {
+		v.SQL = e.SQL
+	}
+	n.Traits = query.Traits
+	return query, nil
+}
+
+// theRest is the input's rows that the node did not keep. It is for a node whose choice of rows
+// could differ a second time: the rejects must agree with the one stored answer.
+var theRest = &Select{Reads: []Port{Input, Kept}, SQL: func(b *Builder) diag.Text {
+	return b.sql("SELECT * FROM %s\nEXCEPT ALL\nSELECT * FROM %s", b.table(Input).Name, b.table(Kept).Name)
+}}
+
+// splitBy keeps the rows for which a condition is true, and rejects those for which it is false or NULL.
+func splitBy(condition func(*Builder) diag.Text) Recipe {
+	return Recipe{
+		Rows: Select{SQL: func(b *Builder) diag.Text {
+			return b.sql("SELECT * FROM %s\nWHERE %s", b.input().from(), condition(b))
+		}},
+		Rejects: &Select{SQL: func(b *Builder) diag.Text {
+			return b.sql("SELECT * FROM %s\nWHERE (%s) IS NOT TRUE", b.input().from(), condition(b))
+		}},
+	}
+}
+
+// only is the recipe of a kind with one SELECT.
+func only(sql func(*Builder) diag.Text) Recipe { return Recipe{Rows: Select{SQL: sql}} }

@@ -1,0 +1,186 @@
+package sqlast
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"penstock/internal/diag"
+	"penstock/internal/duck"
+	"penstock/internal/sqltext"
+)
+
+// WindowName is the window that Windowed puts calls in.
+const WindowName = "w"
+
+// Expression is a setting that must be exactly one expression over a table's columns.
+type Expression struct {
+	SQL diag.Text
+	// Grouped allows aggregates and windows.
+	Grouped bool
+
+	// The rest is set by ParseExpressions.
+
+	// NeedsOrder means that it has a function such as rank or lag, with no order of its own.
+	NeedsOrder bool
+	// EarlyColumn is set if the whole of it is a Call of that column.
+	EarlyColumn string
+}
+
+// ParseExpressions checks the expressions with one call of the engine, and trims each so that it can
+// stand between parentheses. The error is a diag.List unless the engine itself failed.
+func ParseExpressions(ctx context.Context, engine *duck.Engine, expressions []*Expression) (*Query, error) {
+	var problems diag.List
+	items := make([]diag.Text, len(expressions))
+	for i, e := range expressions {
+		if problem := e.trim(); problem != nil {
+			problems = append(problems, problem)
+		}
+		items[i] = e.SQL.Format("(%s)", e.SQL)
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	query, err := Parse(ctx, engine, items[0].Format("SELECT %s WINDOW "+WindowName+" AS ()", diag.Join(items, ", ")))
+	if diag.In(err) != nil && len(items) > 1 {
+		return nil, eachAlone(ctx, engine, expressions, err)
+	} else if err != nil {
+		return nil, err
+	}
+	w, parsed := &walker{query: query}, query.root.children("select_list")
+	if len(parsed) != len(items) || query.root.child("from_table").text("type") != "EMPTY" {
+		return nil, diag.List{items[0].Errorf(diag.Forbidden, "only one expression is allowed here")}
+	}
+	for i, item := range parsed {
+		w.confine(expressions[i], item)
+		if column := columnUnder(item); len(column) == 1 && item.text("class") == "FUNCTION" {
+			expressions[i].EarlyColumn = column[0]
+		}
+	}
+	if len(w.problems) > 0 {
+		return nil, w.problems.Sorted()
+	}
+	query.Reduces, query.Joins = false, false
+	return query, nil
+}
+
+// eachAlone reports every expression that is wrong, where the parser stops at the first.
+func eachAlone(ctx context.Context, engine *duck.Engine, expressions []*Expression, together error) error {
+	var problems diag.List
+	for _, e := range expressions {
+		_, err := ParseExpressions(ctx, engine, []*Expression{e})
+		problems = append(problems, diag.In(err)...)
+	}
+	if len(problems) == 0 {
+		return together
+	}
+	return problems
+}
+
+func (e *Expression) trim() *diag.Diagnostic {
+	if all := sqltext.Scan(e.SQL.Value); len(all) > 0 && all[len(all)-1].Open && !strings.HasPrefix(all[len(all)-1].Text, "--") {
+		return At(e.SQL, all[len(all)-1].Start, 1).Errorf(diag.Syntax, "this quote or comment is never closed")
+	}
+	tokens := sqltext.Code(e.SQL.Value)
+	if len(tokens) == 0 {
+		return e.SQL.Errorf(diag.Syntax, "expected an expression, but it is empty")
+	}
+	if !sqltext.Balanced(e.SQL.Value) {
+		return e.SQL.Errorf(diag.Syntax, "expected one expression, with its parentheses balanced")
+	}
+	depth := 0
+	for _, token := range tokens {
+		switch {
+		case token.Is("(", "[", "{"):
+			depth++
+		case token.Is(")", "]", "}"):
+			depth--
+		case token.Is(";"), token.Is(",") && depth == 0:
+			return e.SQL.Slice(token.Start, token.End).Errorf(diag.Forbidden, "only one expression is allowed here")
+		}
+	}
+	e.SQL = e.SQL.Slice(tokens[0].Start, tokens[len(tokens)-1].End)
+	return nil
+}
+
+// confine refuses what would read another table, or change the number of rows or of columns.
+func (w *walker) confine(e *Expression, node any) {
+	switch n := node.(type) {
+	case []any:
+		for _, item := range n {
+			w.confine(e, item)
+		}
+	case map[string]any:
+		w.confine(e, tree(n))
+	case tree:
+		name := strings.ToLower(n.text("function_name"))
+		switch class := n.text("class"); {
+		case class == "SUBQUERY":
+			w.refuseIn(e, n, "an expression cannot hold a subquery").Hintf("bring the other table in with a join or a lookup, or write a sql node")
+			return
+		case class == "STAR", class == "POSITIONAL_REFERENCE":
+			w.refuseIn(e, n, "an expression names its columns, so it cannot use *, COLUMNS or #")
+		case class == "WINDOW" && e.Grouped:
+			e.NeedsOrder = e.NeedsOrder || (windowFunctions[name] && n["orders"] == nil && n["partitions"] == nil)
+		case unnesting[name]:
+			w.refuseIn(e, n, name+" would add rows").Hintf("use an unnest node")
+		case class == "WINDOW", windowFunctions[name], aggregateFunctions[name] && !e.Grouped:
+			w.refuseIn(e, n, strings.TrimSuffix(name, "_star")+" works on many rows, and this expression on one").Hintf("use an aggregate or a window node")
+		}
+		for _, child := range n {
+			w.confine(e, child)
+		}
+	}
+}
+
+func (w *walker) refuseIn(e *Expression, n tree, message string) *diag.Diagnostic {
+	problem := w.refuse(n, message)
+	if start, _ := n.location(); start < 0 {
+		problem.Span = e.SQL.Span()
+	}
+	return problem
+}
+
+// Windowed puts OVER w after each call of an aggregate or a window function that has no OVER. The
+// parser refuses some such calls, so this works on tokens.
+func Windowed(sql diag.Text) diag.Text {
+	tokens := append(sqltext.Code(sql.Value), sqltext.Token{}, sqltext.Token{})
+	var ends []int
+	for i, token := range tokens[:len(tokens)-2] {
+		if name := strings.ToLower(token.Text); (!aggregateFunctions[name] && !windowFunctions[name]) || !tokens[i+1].Is("(") {
+			continue
+		}
+		last := closing(tokens, i+1)
+		if last > 0 && tokens[last+1].Is("FILTER") {
+			last = closing(tokens, last+2)
+		}
+		if last > 0 && !tokens[last+1].Is("OVER") {
+			ends = append(ends, tokens[last].End)
+		}
+	}
+	slices.Sort(ends)
+	var windowed diag.Builder
+	from := 0
+	for _, end := range ends {
+		call := sql.Slice(from, end)
+		windowed.Add(call.Format("%s OVER "+WindowName+" ", call))
+		from = end
+	}
+	windowed.Add(sql.Slice(from, len(sql.Value)))
+	return windowed.Text()
+}
+
+// closing finds the parenthesis that closes the one at open, or -1.
+func closing(tokens []sqltext.Token, open int) int {
+	depth := 0
+	for i := open; i < len(tokens) && tokens[open].Is("("); i++ {
+		if tokens[i].Is("(") {
+			depth++
+		} else if tokens[i].Is(")") {
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
