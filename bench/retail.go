@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 )
+
+//go:embed retail_kinds.yaml
+var retailKinds string
 
 var retailTables = []string{"lineitem", "orders", "part", "customer", "nation"}
 
@@ -33,8 +37,13 @@ func retail(r *report) {
 		edited := trial{dir: dir, command: cold.command, before: func(int) {
 			write(filepath.Join(dir, "pipes/margin.yaml"), strings.Replace(pipe, "place <= 3", "place <= 2", 1))
 		}}
-		got := compare(*rounds, bareSQL(dir, "floor.sql", views+floorSQL), cold, again, edited)
+		kinds := trial{dir: dir, command: cold.command, before: func(round int) {
+			wipe(round)
+			write(filepath.Join(dir, "pipes/margin.yaml"), retailKinds)
+		}}
+		got := compare(*rounds, bareSQL(dir, "floor.sql", views+floorSQL), cold, again, edited, kinds)
 		floor, ours := got[0], got[1]
+		r.add("run retail from "+format+", with no sql node", got[4].seconds, "its sql form", ours.seconds, "s", 1.05)
 		if format == "csv" {
 			r.add("run retail from CSV", ours.seconds, "hand-tuned SQL", floor.seconds, "s", 1.1)
 			r.add("  its peak memory", ours.megabytes, "hand-tuned SQL", floor.megabytes, "MB", 0)

@@ -15,11 +15,13 @@ import (
 // build writes the SQL of a step that has settings instead, now that its tables are bound.
 func (s *Session) build(ctx context.Context, step *plan.Step) (diag.Text, error) {
 	making := step.Making
-	b := &node.Builder{Engine: builderEngine{s, ctx, step}, Tables: map[node.Port]node.Table{}, Place: making.Place, Today: making.Today}
+	b := &node.Builder{Engine: builderEngine{s, ctx, step}, Name: step.Table, Tables: map[node.Port]node.Table{}, Place: making.Place, Today: making.Today}
 	for port, table := range making.Tables {
 		b.Tables[port] = node.Table{Name: table.Table, Alias: table.Alias, Columns: s.Columns(table.Step), Sorted: table.Sorted}
 	}
-	return b.Build(making.Select)
+	sql, err := b.Build(making.Select)
+	making.Hoisting = b.Hoisting
+	return sql, err
 }
 
 // builderEngine answers a node's questions about one step.

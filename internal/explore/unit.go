@@ -57,10 +57,11 @@ func UnitTest(ctx context.Context, session *compute.Session, test *plan.UnitTest
 				return nil
 			}), scratch())
 		}
-		if outcome.Problems = diag.In(err); outcome.Problems != nil {
-			return outcome, nil
-		} else if err != nil {
+		if outcome.Problems = diag.In(err); err != nil && len(outcome.Problems) == 0 {
 			return outcome, err
+		}
+		if len(outcome.Problems) > 0 {
+			return outcome, nil
 		}
 	}
 	if len(sides[0]) > node.MaxComparedRows {

@@ -27,11 +27,15 @@ type Engine interface {
 // Builder writes one SELECT. It goes on past a problem, so that all of them are reported.
 type Builder struct {
 	Engine
+	// Name is that of the step, and no other has it.
+	Name   string
 	Tables map[Port]Table
 	// Place is where problems in the generated parts are shown.
 	Place diag.Text
 	// Today is run.date, as SQL.
 	Today string
+	// Hoisting is set by Build.
+	Hoisting Hoisting
 
 	fits     []fit
 	problems diag.List

@@ -1,8 +1,14 @@
 package node
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"penstock/internal/diag"
+	"penstock/internal/quote"
 	"penstock/internal/spec"
+	"penstock/internal/tabular"
 )
 
 func init() {
@@ -12,10 +18,30 @@ func init() {
 		).Under("compute", "Adds columns, or changes them in place. A name in an expression is the input's column if there is one, "+
 			"even if this node changes it, and otherwise a new column above."),
 		Example: "compute:\n  columns:\n    net: round(amount / 1.25, 2)\n    tax: amount - net",
-		recipe: func(n *Node) Recipe {
-			return only(func(b *Builder) diag.Text {
-				return b.sql("SELECT %s\nFROM %s", b.input().assign(n.Get("columns").Items), b.input().from())
-			})
-		},
+		recipe:  func(n *Node) Recipe { return only(func(b *Builder) diag.Text { return compute(n, b) }) },
 	})
+}
+
+func compute(n *Node, b *Builder) diag.Text {
+	t, columns := b.input(), n.Get("columns").Items
+	b.carry(each(columns, func(c *spec.Value) string { return c.Key.Value })...)
+	extra := func(i int) string { return fmt.Sprintf("computed early %d for %s", i+1, b.Name) }
+	for i, c := range columns {
+		if column := n.parsed[c].EarlyColumn; tabular.Has(t.Columns, column) {
+			b.Hoisting.Calls = append(b.Hoisting.Calls, Call{Column: strings.ToLower(column), SQL: c.SQL, Extra: extra(i)})
+		}
+	}
+	b.Hoisting.Using = func(arriving []Call) diag.Text {
+		assigned := slices.Clone(columns)
+		for i, c := range columns {
+			if slices.ContainsFunc(arriving, func(call Call) bool { return call.Extra == extra(i) }) {
+				assigned[i] = &spec.Value{Key: c.Key, SQL: c.SQL.Becomes(quote.Name(extra(i)))}
+			}
+		}
+		selected := t.assign(assigned)
+		// The first item is *, perhaps with REPLACE after it.
+		selected[0] = b.sql("*%s%s", clause(" EXCLUDE (%s)", extraNames(arriving)), selected[0].Slice(1, len(selected[0].Value)))
+		return b.sql("SELECT %s\nFROM %s", selected, t.from())
+	}
+	return b.Hoisting.Using(nil)
 }

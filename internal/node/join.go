@@ -1,6 +1,7 @@
 package node
 
 import (
+	"slices"
 	"strings"
 
 	"penstock/internal/diag"
@@ -69,7 +70,14 @@ func join(n *Node, b *Builder) diag.Text {
 	if len(matched) > 0 {
 		on = b.sql(" ON %s", matched.equal(matched.right()))
 	}
-	return b.sql("SELECT %s\nFROM %s\n%s JOIN %s%s%s", selected, left.from(), strings.ToUpper(n.Get("how").Text.Value), right.from(), on, left.inOrder())
+	adding := func(calls []Call) diag.Text {
+		return b.sql("SELECT %s\nFROM %s\n%s JOIN %s%s%s", slices.Concat(selected, extraNames(calls)),
+			left.from(), strings.ToUpper(n.Get("how").Text.Value), right.computing(calls), on, left.inOrder())
+	}
+	if merged != nil {
+		return adding(nil)
+	}
+	return b.offer(columns, names, adding)
 }
 
 // mergedKey is the key of whichever side has a row. If one is text then so is this, to lose no value.
@@ -94,7 +102,12 @@ func multiplied(n *Node) Notice {
 	}
 	notice := Notice{Test: Test{Name: "multiplied", Place: n.Key, Message: !n.Is("multiply", "error")}}
 	notice.Screen = &Select{Reads: []Port{With}, Sees: []Port{Input}, SQL: func(b *Builder) diag.Text {
-		_, _, subquery, _ := repeated(b)
+		_, matched, subquery, _ := repeated(b)
+		if k := matched[0]; len(matched) == 1 && k.rightSQL.Value == k.right.sql.Value && (k.right.Type == "BIGINT" || k.right.Type == "INTEGER") {
+			// Ids lie close together, so one bit for each makes far fewer groups, in a fifth of the time.
+			return b.sql("SELECT 1 FROM %s GROUP BY %s >> 5 HAVING count(%s) > bit_count(bit_or(1::BIGINT << (%s & 31)))",
+				b.table(With).called("r").from(), k.rightSQL, k.rightSQL, k.rightSQL)
+		}
 		return subquery
 	}}
 	notice.Select.SQL = func(b *Builder) diag.Text {

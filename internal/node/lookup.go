@@ -29,12 +29,16 @@ func lookupRecipe(n *Node) Recipe {
 		left, right := b.input().called("l").keepingOrder(), b.table(With).called("r")
 		matched := keysOf(n.Get("match"), left, right)
 		columns, names := addedColumns(n, left, right, matched)
-		found := lookUp(right, matched, columns, n.Get("order_by"))
-		selected := []diag.Text{left.star()}
-		for i, value := range found.values {
-			selected = append(selected, named(value, names[i]))
-		}
-		return b.sql("SELECT %s\nFROM %s\n%s JOIN %s%s", selected, left.from(), how, found.join, left.inOrder())
+		order := right.order(n.Get("order_by"), false)
+		return b.offer(columns, names, func(calls []Call) diag.Text {
+			columns := slices.Concat(columns, each(calls, func(c Call) column { return column{sql: c.SQL} }))
+			names := slices.Concat(names, each(calls, func(c Call) string { return c.Extra }))
+			found, selected := lookUp(right, matched, columns, order), []diag.Text{left.star()}
+			for i, value := range found.values {
+				selected = append(selected, named(value, names[i]))
+			}
+			return b.sql("SELECT %s\nFROM %s\n%s JOIN %s%s", selected, left.from(), how, found.join, left.inOrder())
+		})
 	})
 	recipe.Joins, recipe.NoRejects = true, "set `unmatched: reject` on it"
 	if n.Is("unmatched", "reject") {
@@ -52,7 +56,7 @@ type answers struct {
 	values      []diag.Text
 }
 
-func lookUp(right Table, matched keys, columns []column, orderBy *spec.Value) answers {
+func lookUp(right Table, matched keys, columns []column, order []diag.Text) answers {
 	b := right.b
 	keys, read := matched.renamed(right.as)
 	a := answers{found: b.sql("%s IS NOT NULL", read[0])}
@@ -66,7 +70,7 @@ func lookUp(right Table, matched keys, columns []column, orderBy *spec.Value) an
 		a.values = append(a.values, sql(c.sql, "%s.%s", right.as, quote.Name(name)))
 	}
 	var table diag.Text
-	if order := right.order(orderBy, false); len(order) > 0 {
+	if len(order) > 0 {
 		// The fields settle any tie, so that the answer is always the same.
 		table = b.sql("SELECT %s FROM %s\n  QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1",
 			selected, right.from(), matched.right(), slices.Concat(order, sqlOf(columns)))

@@ -90,7 +90,7 @@ func (m *mapping) byLookup(row *spec.Value, target conversion) mapped {
 	settings, port := row.Get("lookup"), len(m.joins)+1
 	from, codes := m.source(row), m.table(Port(port)).called(quote.Name("codes "+strconv.Itoa(port)))
 	field := codes.column(settings.Get("field").Text)
-	found := lookUp(codes, keys{keyOf(from, codes.column(settings.Get("match").Text))}, []column{field}, settings.Get("order_by"))
+	found := lookUp(codes, keys{keyOf(from, codes.column(settings.Get("match").Text))}, []column{field}, codes.order(settings.Get("order_by"), false))
 	m.joins = append(m.joins, found.join)
 	result := mapped{name: row.Get("name").Text.Value}
 	result.convert(column{field.Column, found.values[0]}, target)

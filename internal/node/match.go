@@ -97,6 +97,7 @@ func byPresence(n *Node, how string) *Select {
 	return &Select{SQL: func(b *Builder) diag.Text {
 		left, right := b.input().called("l").keepingOrder(), b.table(With).called("r")
 		matched := keysOf(n.Get("match"), left, right)
+		b.carry()
 		return b.sql("SELECT %s\nFROM %s\n%s JOIN %s ON %s%s", left.star(), left.from(), how, right.from(), matched.equal(matched.right()), left.inOrder())
 	}}
 }

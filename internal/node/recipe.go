@@ -126,6 +126,7 @@ var theRest = &Select{Reads: []Port{Input, Kept}, SQL: func(b *Builder) diag.Tex
 func splitBy(condition func(*Builder) diag.Text) Recipe {
 	return Recipe{
 		Rows: Select{SQL: func(b *Builder) diag.Text {
+			b.carry()
 			return b.sql("SELECT * FROM %s\nWHERE %s", b.input().from(), condition(b))
 		}},
 		Rejects: &Select{SQL: func(b *Builder) diag.Text {

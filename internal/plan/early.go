@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/node"
 	"penstock/internal/quote"
 	"penstock/internal/sqlast"
 	"penstock/internal/tabular"
@@ -42,7 +43,7 @@ func (s *Step) ComputeEarly(columnsOf func(*Step) []tabular.Column) (diag.Text, 
 	for n, call := range q.Early {
 		i := s.ownerOf(call.Column, columnsOf)
 		// A table whose name is also used as a column may be read as a whole row.
-		if i < 0 || largest <= costly || s.Inputs[i].size*smaller > largest || q.Columns[strings.ToLower(q.aliases[i])] {
+		if i < 0 || !worthComputingEarly(s.Inputs[i], largest) || q.Columns[strings.ToLower(q.aliases[i])] {
 			continue
 		}
 		name := quote.Name(fmt.Sprintf("computed early %d", n+1))
@@ -61,6 +62,45 @@ func (s *Step) ComputeEarly(columnsOf func(*Step) []tabular.Column) (diag.Text, 
 		splices = append(splices, name)
 	}
 	return apply(q.SQL, slices.Concat(splices, insertions(q.Hide("", hidden)))), len(hidden) > 0
+}
+
+func worthComputingEarly(small *Step, largest int64) bool {
+	return largest > costly && small.size*smaller <= largest
+}
+
+// hoist is ComputeEarly for a compute node below a join. The steps on the way gain a column, so it
+// can be done only in a statement where nothing else reads them. It returns the SQL that changes.
+func (f *Fusion) hoist() map[*Step]diag.Text {
+	using, adding := map[*Step][]node.Call{}, map[*Step][]node.Call{}
+	for _, step := range f.Steps {
+		if step.Making == nil || step.Making.wholeRows || f.located(step) != "" {
+			continue
+		}
+		for _, call := range step.Making.Calls {
+			if join := f.joinOffering(step.Inputs[0], call.Column); join != nil && worthComputingEarly(join.Inputs[1], join.Inputs[0].size) {
+				using[step], adding[join] = append(using[step], call), append(adding[join], call)
+			}
+		}
+	}
+	changed := map[*Step]diag.Text{}
+	for step, calls := range using {
+		changed[step] = step.Making.Using(calls)
+	}
+	for step, calls := range adding {
+		changed[step] = step.Making.Adding(calls)
+	}
+	return changed
+}
+
+func (f *Fusion) joinOffering(step *Step, column string) *Step {
+	for ; step.Making != nil && !step.Making.wholeRows && f.reads[step] == 1 && f.located(step) == ""; step = step.Inputs[0] {
+		if step.Making.Offers[column] {
+			return step
+		} else if !step.Making.Carries[column] {
+			break
+		}
+	}
+	return nil
 }
 
 // ownerOf finds the one joined table that has the column, or -1.

@@ -57,8 +57,12 @@ func (f *Fusion) With(last diag.Text, writes ...Write) diag.Text {
 		sql.Add(diag.Text{}.Format(separator+"%s", cte))
 		separator = ",\n"
 	}
+	hoisted := f.hoist()
 	for _, step := range f.Steps {
 		body, shared := step.SQL, f.reads[step] > 1
+		if faster, ok := hoisted[step]; ok {
+			body = faster
+		}
 		if located := f.located(step); located != "" {
 			// A stored or columnar table is quicker to scan again than to pass on.
 			body, shared = step.Place.Becomes(located), shared && step.Source != nil && step.Source.Text()

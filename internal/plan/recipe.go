@@ -23,6 +23,11 @@ type Making struct {
 	Tables map[node.Port]Connected
 	Place  diag.Text
 	Today  string
+	// Hoisting is known once the SQL is.
+	node.Hoisting
+
+	// wholeRows means that an expression may read the input's row as one value.
+	wholeRows bool
 }
 
 // Connected is a step, with the name by which a node reads it.
@@ -64,6 +69,7 @@ func (c *Compiler) compileRecipe(ctx context.Context, n names, d *node.Definitio
 		}
 		k.inputs, k.shared.Tables[node.Port(i)] = append(k.inputs, node.Port(i)), table
 	}
+	k.shared.wholeRows = recipe.Columns[strings.ToLower(tables[0].Alias)]
 	if recipe.UsesToday {
 		k.shared.Today = k.values.Add("run.date", c.fixed["run.date"])
 	}
