@@ -124,6 +124,7 @@ func clause(layout string, items []diag.Text) diag.Text {
 	return sql(items[0], layout, items)
 }
 
+// named leaves AS out for a column that has the name already.
 func named(value diag.Text, name string) diag.Text {
 	if strings.TrimPrefix(value.Value, "r.") == quote.Name(name) {
 		return value

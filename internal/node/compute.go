@@ -38,10 +38,18 @@ func compute(n *Node, b *Builder) diag.Text {
 				assigned[i] = &spec.Value{Key: c.Key, SQL: c.SQL.Becomes(quote.Name(extra(i)))}
 			}
 		}
+		// A new column that another one uses gets a SELECT of its own, so that it is computed once, and first.
+		from, excluded := b.sql("%s", t.from()), extraNames(arriving)
+		for i, c := range assigned {
+			if name := c.Key.Value; n.uses[strings.ToLower(name)] && !tabular.Has(t.Columns, name) {
+				from, excluded = b.sql("(SELECT *, %s FROM %s) AS %s", named(c.SQL, name), from, t.alias()), append(excluded, identifier(c.Key))
+				assigned[i] = &spec.Value{Key: c.Key, SQL: identifier(c.Key)}
+			}
+		}
 		selected := t.assign(assigned)
 		// The first item is *, perhaps with REPLACE after it.
-		selected[0] = b.sql("*%s%s", clause(" EXCLUDE (%s)", extraNames(arriving)), selected[0].Slice(1, len(selected[0].Value)))
-		return b.sql("SELECT %s\nFROM %s", selected, t.from())
+		selected[0] = b.sql("*%s%s", clause(" EXCLUDE (%s)", excluded), selected[0].Slice(1, len(selected[0].Value)))
+		return b.sql("SELECT %s\nFROM %s", selected, from)
 	}
 	return b.Hoisting.Using(nil)
 }

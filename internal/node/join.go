@@ -59,7 +59,10 @@ func join(n *Node, b *Builder) diag.Text {
 	matched := keysOf(n.Get("match"), left, right)
 	var merged []diag.Text
 	if n.Is("how", "right", "full") {
-		merged = each(matched, mergedKey)
+		// The key is that of whichever side has a row.
+		merged = each(matched, func(k key) diag.Text {
+			return sql(k.left.sql, "coalesce(%s) AS %s", b.unify(k.left.Name, []column{k.left, k.right}), quote.Name(k.left.Name))
+		})
 	}
 	selected := []diag.Text{left.star(merged...)}
 	columns, names := addedColumns(n, left, right, matched)
@@ -78,15 +81,6 @@ func join(n *Node, b *Builder) diag.Text {
 		return adding(nil)
 	}
 	return b.offer(columns, names, adding)
-}
-
-// mergedKey is the key of whichever side has a row. If one is text then so is this, to lose no value.
-func mergedKey(k key) diag.Text {
-	layout := "coalesce(%s, %s) AS %s"
-	if k.left.IsText() != k.right.IsText() {
-		layout = "coalesce(CAST(%s AS VARCHAR), CAST(%s AS VARCHAR)) AS %s"
-	}
-	return sql(k.left.sql, layout, k.left.sql, k.right.sql, quote.Name(k.left.Name))
 }
 
 // multiplied finds the input's rows that match several rows. That means computing the input a second

@@ -58,28 +58,27 @@ type answers struct {
 
 func lookUp(right Table, matched keys, columns []column, order []diag.Text) answers {
 	b := right.b
-	keys, read := matched.renamed(right.as)
+	selected, read := matched.renamed(right.as)
 	a := answers{found: b.sql("%s IS NOT NULL", read[0])}
-	selected, picked := slices.Clone(keys), []diag.Text{}
-	for i := range keys {
-		picked = append(picked, b.sql("%s", quote.Name(fmt.Sprintf("key %d", i+1))))
-	}
 	for i, c := range columns {
-		name := fmt.Sprintf("field %d", i+1)
-		selected, picked = append(selected, named(c.sql, name)), append(picked, named(b.sql("first(%s)", quote.Name(name)), name))
-		a.values = append(a.values, sql(c.sql, "%s.%s", right.as, quote.Name(name)))
+		name, disagree := fmt.Sprintf("field %d", i+1), fmt.Sprintf("field %d is unclear", i+1)
+		value := sql(c.sql, "%s.%s", right.as, quote.Name(name))
+		if len(order) > 0 {
+			selected = append(selected, named(c.sql, name))
+		} else {
+			// Each field has its own verdict, so that one which nothing reads costs nothing.
+			selected = append(selected, named(b.sql("min(%s)", c.sql), name),
+				named(b.sql("min(%s) IS DISTINCT FROM max(%s) OR count(%s) NOT IN (0, count(*))", c.sql, c.sql, c.sql), disagree))
+			value = sql(value, "CASE WHEN %s.%s THEN %s ELSE %s END", right.as, quote.Name(disagree),
+				raise(right.Alias+" has rows that disagree for ", matched.shown(), "set `order_by` to take the first of them, or use a join to get them all"), value)
+		}
+		a.values = append(a.values, value)
 	}
-	var table diag.Text
+	table := b.sql("SELECT %s\n  FROM %s GROUP BY ALL", selected, right.from())
 	if len(order) > 0 {
 		// The fields settle any tie, so that the answer is always the same.
 		table = b.sql("SELECT %s FROM %s\n  QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1",
 			selected, right.from(), matched.right(), slices.Concat(order, sqlOf(columns)))
-	} else {
-		table = b.sql("SELECT %s, count(*) AS \"answers found\"\n  FROM (SELECT DISTINCT %s FROM %s) GROUP BY ALL", picked, selected, right.from())
-		ambiguous := raise(right.Alias+" has rows that disagree for ", matched.shown(), "set `order_by` to take the first of them, or use a join to get them all")
-		a.values = each(a.values, func(value diag.Text) diag.Text {
-			return sql(value, "CASE WHEN %s.\"answers found\" > 1 THEN %s ELSE %s END", right.as, ambiguous, value)
-		})
 	}
 	a.join = b.sql("(\n  %s\n) AS %s ON %s", table, right.as, matched.equal(read))
 	return a

@@ -3,6 +3,7 @@ package node
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/quote"
@@ -39,10 +40,30 @@ func keyOf(left, right column) key {
 	return k
 }
 
+// domain groups the types that can be compared. It is empty for text, and for types that the engine judges.
+func domain(c column) string {
+	switch {
+	case c.IsNumber():
+		return "number"
+	case c.Is("DATE"), c.Is("TIMESTAMP"):
+		return "moment"
+	case c.Is("TIME"), c.Is("UUID"), c.Is("INTERVAL"), c.Is("BOOLEAN"):
+		return strings.Fields(c.Type)[0]
+	}
+	return ""
+}
+
 type keys []key
 
 func keysOf(match *spec.Value, left, right Table) keys {
-	return each(match.Items, func(pair *spec.Value) key { return keyOf(left.column(pair.Key), right.column(pair.Text)) })
+	return each(match.Items, func(pair *spec.Value) key {
+		k := keyOf(left.column(pair.Key), right.column(pair.Text))
+		if one, other := domain(k.left), domain(k.right); one != "" && other != "" && one != other {
+			left.b.errorf(k.left.sql, "column %q is %s, so it cannot equal %q, which is %s", k.left.Name, k.left.Type, k.right.Name, k.right.Type).
+				Hintf("cast one of them first")
+		}
+		return k
+	})
 }
 
 func (all keys) right() []diag.Text { return each(all, func(k key) diag.Text { return k.rightSQL }) }

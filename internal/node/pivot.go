@@ -141,11 +141,21 @@ func pivot(n *Node, b *Builder) diag.Text {
 	}
 	selected := sqlOf(keys)
 	for i, name := range names {
-		cell := b.sql("first(%s) FILTER (%s IS NOT DISTINCT FROM %s)", measures[i%len(measures)].sql, spread.sql, headings[i/len(measures)].value)
+		cell := b.sql("%s", quote.Name(name))
 		if fill := fills[i%len(measures)]; fill.Value != "" {
-			cell = b.sql("coalesce(%s, %s)", cell, fill)
+			cell = named(b.sql("coalesce(%s, %s)", cell, fill), name)
 		}
-		selected = append(selected, named(cell, name))
+		selected = append(selected, cell)
 	}
-	return b.sql("SELECT %s\nFROM %s%s%s", selected, t.from(), clause("\nGROUP BY %s", sqlOf(keys)), clause("\nORDER BY %s", sqlOf(keys)))
+	// PIVOT matches values by their names, which would confuse NULL with 'NULL'. So it gets their numbers.
+	place := quote.Name(t.names().free("place"))
+	var places, numbered []diag.Text
+	for i, h := range headings {
+		places, numbered = append(places, b.sql(strconv.Itoa(i+1))), append(numbered, b.sql("(%s, %s)", strconv.Itoa(i+1), h.value))
+	}
+	return b.sql("SELECT %s\nFROM (\n  PIVOT (SELECT g.* EXCLUDE (%s), h.place AS %s FROM %s LEFT JOIN (VALUES %s) AS h(place, value) ON g.%s IS NOT DISTINCT FROM h.value)\n"+
+		"  ON %s IN (%s) USING %s\n) AS wide(%s)%s",
+		selected, spread.sql, place, t.called("g").from(), numbered, spread.sql,
+		place, diag.Join(places, ", "), each(measures, func(m column) diag.Text { return b.sql("first(%s)", m.sql) }),
+		quote.List(slices.Concat(each(keys, func(c column) string { return c.Name }), names), quote.Name), clause("\nORDER BY %s", sqlOf(keys)))
 }

@@ -8,6 +8,7 @@ import (
 	"penstock/internal/duck"
 	"penstock/internal/spec"
 	"penstock/internal/sqlast"
+	"penstock/internal/sqltext"
 )
 
 // Port is a table that a SELECT may read: the node's input, then those that its settings name.
@@ -65,6 +66,7 @@ type Node struct {
 	sqlast.Traits
 
 	parsed   map[*spec.Value]*sqlast.Expression
+	uses     map[string]bool // the names of columns in its expressions, in lower case
 	problems diag.List
 }
 
@@ -110,9 +112,12 @@ func (n *Node) parse(ctx context.Context, engine *duck.Engine) (*sqlast.Query, e
 		return nil, err
 	}
 	for v, e := range n.parsed {
-		v.SQL = e.SQL
+		// Unlike a column that was looked up, "A" may turn out to be called a.
+		if v.SQL = e.SQL; len(sqltext.Code(e.SQL.Value)) == 1 && e.SQL.Value[0] == '"' {
+			v.SQL = sql(e.SQL, "(%s)", e.SQL)
+		}
 	}
-	n.Traits = query.Traits
+	n.Traits, n.uses = query.Traits, query.Columns
 	return query, nil
 }
 
