@@ -47,7 +47,8 @@ type Compiler struct {
 	types      map[string]string // as the engine spells them
 	usedParams map[string]bool
 	sampled    bool
-	unit       *unit // set while a unit test is compiled
+	unit       *unit   // set while a unit test is compiled
+	reads      *[]Read // set while a pipe is traced
 	// failure is the first error that is not the project's fault, or a wrong --param.
 	failure error
 }

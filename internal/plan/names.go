@@ -28,6 +28,7 @@ func (n names) resolve(ctx context.Context, table sqlast.Table, written diag.Tex
 		n.c.fail(n.step, problem)
 		return nil
 	}
+	n.record(table, written, input)
 	return input
 }
 
@@ -37,6 +38,7 @@ func (n names) from(ctx context.Context, name diag.Text) Connected {
 	switch {
 	case name.Value == "" && len(n.in.steps) > 0:
 		before := len(n.in.steps) - 1
+		n.record(sqlast.Table{Path: []string{n.in.pipe.Nodes[before].Name.Value}}, diag.Text{}, n.in.steps[before])
 		return Connected{n.in.steps[before].Rows(), n.in.pipe.Nodes[before].Name.Value}
 	case name.Value == "" && len(n.in.pipe.Inputs) > 0:
 		name = n.in.pipe.Inputs[0]
