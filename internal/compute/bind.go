@@ -82,6 +82,9 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 	}
 	sound := true
 	for _, other := range step.Binds() {
+		if s.states[other] == nil {
+			continue // an owner that is not in the plan
+		}
 		bound, err := s.Bind(ctx, other)
 		if sound = sound && bound; err != nil {
 			return err

@@ -117,11 +117,11 @@ func (r *Reader) cutAtComma(written yamldoc.Value) bool {
 
 func (r *Reader) list(v *Value) {
 	items := []yamldoc.Value{v.Written}
-	if v.Written.IsList() || !v.Given || v.Field.Of.Type == Record {
+	if v.Written.IsList() || !v.Given || v.Field.Of.nests() {
 		items = r.List(v.Written)
 	}
 	for _, item := range items {
-		if item.Key = (diag.Text{}); v.Field.Of.Type == Record || v.Field.Of.Type == Any {
+		if item.Key = (diag.Text{}); v.Field.Of.nests() {
 			v.Items = append(v.Items, r.Read(v.Field.Of, item))
 		} else if !item.Given() && v.Field.Of.Type != Constant {
 			r.Errorf(item.Place(), "an item of %q is empty", v.Key.Value).Hintf("put quotes around the name null")

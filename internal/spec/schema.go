@@ -53,7 +53,7 @@ func (f *Field) forms() []Schema {
 		return append([]Schema{f.object()}, slices.DeleteFunc(f.Field(f.Short).forms(), func(s Schema) bool { return s["type"] == "object" })...)
 	case List:
 		list := Schema{"type": "array", "items": f.Of.Schema()}
-		if slices.Contains([]Type{Record, Map, Any}, f.Of.Type) {
+		if f.Of.nests() {
 			return []Schema{list}
 		}
 		return append([]Schema{list}, f.Of.forms()...)

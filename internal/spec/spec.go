@@ -131,3 +131,6 @@ func (f *Field) Split(r *yamldoc.Reader, v yamldoc.Value) yamldoc.Fields {
 	}
 	return r.Record(v, required, optional...)
 }
+
+// nests reports whether its value may be more than a scalar.
+func (f *Field) nests() bool { return f.Type == Record || f.Type == Map || f.Type == Any }
