@@ -77,13 +77,19 @@ func TestRetailProjectEqualsHandTunedSQL(t *testing.T) {
 			db := p.duckdb("CALL dbgen(sf = 0.05)")
 			p.exec(db, copyTables(p, format, "lineitem", "orders", "part", "customer", "nation")...)
 			p.exec(db, strings.ReplaceAll(p.read("floor.sql"), "'floor/", "'"+p.path("floor")+"/"))
-			p.run()
 			files, err := filepath.Glob(p.path("floor/*.csv"))
 			p.must(err)
 			p.equal("files of the hand-tuned SQL", len(files), 4)
-			for _, file := range files {
-				name := filepath.Base(file)
-				p.sameRows(name, p.read("out/"+name), p.read("floor/"+name), ',')
+			withKinds, err := os.ReadFile("../bench/retail_kinds.yaml")
+			p.must(err)
+			for _, pipe := range []string{string(withKinds), p.read("pipes/margin.yaml")} {
+				p.write("pipes/margin.yaml", pipe)
+				p.must(os.RemoveAll(p.path("out")))
+				p.run()
+				for _, file := range files {
+					name := filepath.Base(file)
+					p.sameRows(name, p.read("out/"+name), p.read("floor/"+name), ',')
+				}
 			}
 
 			p.write("pipes/margin.yaml", strings.Replace(p.read("pipes/margin.yaml"), "place <= 3", "place <= 2", 1))
@@ -116,6 +122,23 @@ func TestReferenceExamples(t *testing.T) {
 	p.equal("the draft", p.rows("example1"), "message\nbroke\n")
 	p.equal("the published pipe", p.rows("example2", "--param", "level=info"), "message\nfine\n")
 	p.equal("the full pipeline", p.rows("example3"), "level,error_count\nerror,1\n")
+}
+
+func TestPipeInTheContract(t *testing.T) {
+	page, err := os.ReadFile(shared(t, "contract.md"))
+	_, example, _ := strings.Cut(string(page), "## A pipe\n\n```yaml\n")
+	example, _, _ = strings.Cut(example, "```")
+	p := newProject(t, map[string]string{
+		"penstock.yaml":      "name: shop\nvariables: {floor: {type: int, default: 100}}\n",
+		"pipes/sales.yaml":   example,
+		"data/orders.csv":    "order_id,customer_id,status,amount\n1,1,paid,150\n2,1,paid,200\n3,2,paid,300\n4,9,paid,400\n5,,paid,500\n6,1,open,600\n7,1,paid,50\n",
+		"data/customers.csv": "id,region\n1,North\n2,South\n",
+	})
+	p.must(err)
+	p.equal("the warning's count", p.run()["sales.paid"].Tests[0].Failures, int64(1))
+	p.equal("the output", p.rows("revenue"), "region,orders,revenue\nNorth,2,350\n")
+	p.equal("another region", p.rows("sales", "--param", "region=South"), "region,orders,revenue\nSouth,1,300\n")
+	p.equal("the strays", p.rows(p.path("out/strays.xlsx"), "--sort", "1"), "order_id,customer_id,status,amount\n4,9,paid,400\n5,,paid,500\n")
 }
 
 func TestExampleInTheReadme(t *testing.T) {
