@@ -1,7 +1,9 @@
 package node
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 
 	"penstock/internal/diag"
 	"penstock/internal/quote"
@@ -30,10 +32,26 @@ func init() {
 				if sought := change.Items[0]; sought.Text.Value == "" {
 					n.errorf(sought.Key, "%q cannot be empty", sought.Key.Value)
 				}
+				checkGroups(n, change)
 			}
 			return only(func(b *Builder) diag.Text { return cleanColumns(n, b) })
 		},
 	})
+}
+
+// escape finds what a backslash marks in a replacement.
+var escape = regexp.MustCompile(`(?s)\\.?`)
+
+func checkGroups(n *Node, change *spec.Value) {
+	pattern, with := n.checkPattern(change.Get("pattern")), change.Get("with").Text
+	if pattern == nil {
+		return
+	}
+	for _, mark := range escape.FindAllString(with.Value, -1) {
+		if group, err := strconv.Atoi(mark[1:]); mark != `\\` && (err != nil || group > pattern.NumSubexp()) {
+			n.errorf(with, "%s is not a group of the pattern", mark).Hintf(`write \\ for a backslash`)
+		}
+	}
 }
 
 func cleanColumns(n *Node, b *Builder) diag.Text {

@@ -31,9 +31,9 @@ func shown(value diag.Text) diag.Text {
 func (c conversion) failure(name string, from column) failure {
 	hint := "set `on_error: reject` to turn such rows away"
 	switch _, exact := c.to.Scale(); {
-	case (c.to.Is("DATE") || c.to.Is("TIMESTAMP")) && from.IsText():
+	case isMoment(c.to) && from.IsText():
 		hint += "; `date_format` gives the spelling, `round: true` drops a time of day, and TIMESTAMPTZ keeps an offset"
-	case !c.rounds && (exact || c.to.Is("DATE")):
+	case !c.rounds && (exact || c.to.Is("DATE") || c.to.Type == "FLOAT"):
 		hint += ", or `round: true` if the type is meant to be coarser"
 	}
 	return failure{column: name, hint: hint,

@@ -33,7 +33,7 @@ func lookupRecipe(n *Node) Recipe {
 		return b.offer(columns, names, func(calls []Call) diag.Text {
 			columns := slices.Concat(columns, each(calls, func(c Call) column { return column{sql: c.SQL} }))
 			names := slices.Concat(names, each(calls, func(c Call) string { return c.Extra }))
-			found, selected := lookUp(right, matched, columns, order), []diag.Text{left.star()}
+			found, selected := lookUp(right, matched, columns, order, ""), []diag.Text{left.star()}
 			for i, value := range found.values {
 				selected = append(selected, named(value, names[i]))
 			}
@@ -56,12 +56,18 @@ type answers struct {
 	values      []diag.Text
 }
 
-func lookUp(right Table, matched keys, columns []column, order []diag.Text) answers {
-	b := right.b
-	selected, read := matched.renamed(right.as)
+// lookUp puts the label before its error about rows that disagree.
+func lookUp(right Table, matched keys, columns []column, order []diag.Text, label string) answers {
+	// A mapping's expressions name the input's columns with no table, so none here may share a name.
+	b, taken := right.b, right.b.input().names()
+	var selected, read []diag.Text
+	for i, key := range matched.right() {
+		name := taken.free(fmt.Sprintf("key %d", i+1))
+		selected, read = append(selected, named(key, name)), append(read, sql(key, "%s.%s", right.as, quote.Name(name)))
+	}
 	a := answers{found: b.sql("%s IS NOT NULL", read[0])}
 	for i, c := range columns {
-		name, disagree := fmt.Sprintf("field %d", i+1), fmt.Sprintf("field %d is unclear", i+1)
+		name, disagree := taken.free(fmt.Sprintf("field %d", i+1)), taken.free(fmt.Sprintf("field %d is unclear", i+1))
 		value := sql(c.sql, "%s.%s", right.as, quote.Name(name))
 		if len(order) > 0 {
 			selected = append(selected, named(c.sql, name))
@@ -70,7 +76,7 @@ func lookUp(right Table, matched keys, columns []column, order []diag.Text) answ
 			selected = append(selected, named(b.sql("min(%s)", c.sql), name),
 				named(b.sql("min(%s) IS DISTINCT FROM max(%s) OR count(%s) NOT IN (0, count(*))", c.sql, c.sql, c.sql), disagree))
 			value = sql(value, "CASE WHEN %s.%s THEN %s ELSE %s END", right.as, quote.Name(disagree),
-				raise(right.Alias+" has rows that disagree for ", matched.shown(), "set `order_by` to take the first of them, or use a join to get them all"), value)
+				raise(label+right.Alias+" has rows that disagree for ", matched.shown(), "set `order_by` to take the first of them, or use a join to get them all"), value)
 		}
 		a.values = append(a.values, value)
 	}

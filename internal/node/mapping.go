@@ -87,6 +87,9 @@ func checkMappingRow(n *Node, row *spec.Value, seen names) {
 	if name := row.Get("name").Text; seen.free(name.Value) != name.Value {
 		n.errorf(name, "an earlier row has the same name")
 	}
+	for _, rule := range row.Get("codes").Items {
+		n.checkPattern(rule.Get("pattern"))
+	}
 	written := func(keys ...string) []string {
 		return slices.DeleteFunc(keys, func(key string) bool { return !row.Has(key) })
 	}
@@ -174,6 +177,8 @@ func (m *mapping) column(row *spec.Value) mapped {
 		return m.byCodes(row, target)
 	case row.Has("lookup"):
 		return m.byLookup(row, target)
+	case row.Is("generate", "today"):
+		from = column{tabular.Column{Type: "DATE"}, row.Get("generate").Text.Becomes(m.Today)}
 	case row.Get("generate").Given:
 		from = m.generated(row.Get("generate").Text)
 		if result.value = from.sql; target.to.Type != "" {
@@ -214,14 +219,18 @@ func (m *mapping) generated(generator diag.Text) column {
 	if m.input.number != "" {
 		order = "ORDER BY " + m.input.place()
 	}
-	return column{sql: generator.Becomes(map[string]string{"uuid": "uuid()", "sequence": fmt.Sprintf("row_number() OVER (%s)", order), "today": m.Today}[generator.Value])}
+	return column{sql: generator.Becomes(map[string]string{"uuid": "uuid()", "sequence": fmt.Sprintf("row_number() OVER (%s)", order)}[generator.Value])}
 }
 
-// constants gives values that share a column one type: the stated one, or else text if any is text.
+// constants gives values that share a column one type: the stated one, or else text if any is
+// text or if booleans meet numbers.
 func (m *mapping) constants(values []*spec.Value, target conversion) []diag.Text {
 	given := slices.DeleteFunc(slices.Clone(values), func(v *spec.Value) bool { return !v.Given })
 	isText := func(v *spec.Value) bool { return strings.HasPrefix(v.SQL.Value, "'") }
-	if target.to.Type == "" && (len(given) == 0 || slices.ContainsFunc(given, isText)) {
+	isFlag := func(v *spec.Value) bool { return v.Written.IsBool() }
+	isNumber := func(v *spec.Value) bool { return !v.Bound && !isFlag(v) && !isText(v) }
+	has := func(is func(*spec.Value) bool) bool { return slices.ContainsFunc(given, is) }
+	if target.to.Type == "" && (len(given) == 0 || has(isText) || (has(isFlag) && has(isNumber))) {
 		target.to.Type = "VARCHAR"
 	}
 	return each(values, func(v *spec.Value) diag.Text {

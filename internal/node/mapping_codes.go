@@ -1,6 +1,7 @@
 package node
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -90,9 +91,9 @@ func (m *mapping) byLookup(row *spec.Value, target conversion) mapped {
 	settings, port := row.Get("lookup"), len(m.joins)+1
 	from, codes := m.source(row), m.table(Port(port)).called(quote.Name("codes "+strconv.Itoa(port)))
 	field := codes.column(settings.Get("field").Text)
-	found := lookUp(codes, keys{keyOf(from, codes.column(settings.Get("match").Text))}, []column{field}, codes.order(settings.Get("order_by"), false))
+	result, matched := mapped{name: row.Get("name").Text.Value}, keys{keyOf(from, codes.column(settings.Get("match").Text))}
+	found := lookUp(codes, matched, []column{field}, codes.order(settings.Get("order_by"), false), fmt.Sprintf("mapping %q: ", result.name))
 	m.joins = append(m.joins, found.join)
-	result := mapped{name: row.Get("name").Text.Value}
 	result.convert(column{field.Column, found.values[0]}, target)
 	if !row.Has("default") {
 		result.failures = append(result.failures, failure{column: result.name, hint: "add the code or a `default`, or set `on_error: reject` to turn such rows away",

@@ -79,26 +79,3 @@ func (b *Builder) stacked(name string, tables []Table) []diag.Text {
 	}
 	return values
 }
-
-// unify converts columns that are to become one. The engine's choice of type stands, but a value
-// that it would round is an error.
-func (b *Builder) unify(name string, columns []column) []diag.Text {
-	types := slices.Compact(slices.Sorted(slices.Values(each(columns, func(c column) string { return c.Type }))))
-	if len(types) < 2 {
-		return sqlOf(columns)
-	}
-	common := b.describe(diag.Join(each(types, func(t string) diag.Text { return b.sql("SELECT CAST(NULL AS %s)", t) }), " UNION ALL "))
-	if common == nil {
-		return sqlOf(columns)
-	}
-	c := conversion{to: common[0]}
-	b.Note(c.to.IsText(), fmt.Sprintf("column %q holds %s, so it becomes %s", name, strings.Join(types, " and "), c.to.Type))
-	return each(columns, func(from column) diag.Text {
-		if !c.canFail(from) || !from.IsNumber() {
-			return sql(from.sql, "CAST(%s AS %s)", from.sql, c.to.Type)
-		}
-		failed := c.failure(name, from)
-		failed.hint = "cast the columns to one type first"
-		return orRaise(c.attempt(from), "column", []failure{failed})
-	})
-}

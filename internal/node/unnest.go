@@ -57,6 +57,8 @@ func unnest(n *Node, b *Builder) diag.Text {
 	t.Columns = b.describe(rows)
 	if item, _ := t.find(nested.sql.Becomes(nested.Name)); item.Is("STRUCT") {
 		return spreadFields(n, b, b.sql("(%s) AS %s", rows, t.alias()), t.all(), item)
+	} else if prefix := n.Get("prefix"); prefix.Given && b.sound() {
+		b.errorf(prefix.Key, "the items of %q have no fields, so they take no \"prefix\"", nested.Name)
 	}
 	return rows
 }

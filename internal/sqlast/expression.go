@@ -45,7 +45,7 @@ func ParseExpressions(ctx context.Context, engine *duck.Engine, expressions []*E
 	if diag.In(err) != nil && len(items) > 1 {
 		return nil, eachAlone(ctx, engine, expressions, err)
 	} else if err != nil {
-		return nil, err
+		return nil, cutShort(items[0], err)
 	}
 	w, parsed := &walker{query: query}, query.root.children("select_list")
 	if len(parsed) != len(items) || query.root.child("from_table").text("type") != "EMPTY" {
@@ -62,6 +62,16 @@ func ParseExpressions(ctx context.Context, engine *duck.Engine, expressions []*E
 	}
 	query.Reduces, query.Joins = false, false
 	return query, nil
+}
+
+// cutShort rewords an error at the closing parenthesis, which the author never wrote.
+func cutShort(wrapped diag.Text, err error) error {
+	for _, problem := range diag.In(err) {
+		if strings.HasSuffix(problem.Message, `near ")"`) && problem.Span == At(wrapped, len(wrapped.Value)-1, 1).Span() {
+			problem.Message = "the expression ends too soon"
+		}
+	}
+	return err
 }
 
 // eachAlone reports every expression that is wrong, where the parser stops at the first.
@@ -120,6 +130,8 @@ func (w *walker) confine(e *Expression, node any) {
 			return
 		case class == "STAR", class == "POSITIONAL_REFERENCE":
 			w.refuseIn(e, n, "an expression names its columns, so it cannot use *, COLUMNS or #")
+		case class == "WINDOW" && e.Grouped && n.text("schema") != "":
+			w.refuseIn(e, n, "a window cannot call "+name+" after a dot").Hintf("write %s(%s)", name, n.text("schema"))
 		case class == "WINDOW" && e.Grouped:
 			e.NeedsOrder = e.NeedsOrder || (windowFunctions[name] && n["orders"] == nil && n["partitions"] == nil)
 		case unnesting[name]:
