@@ -12,33 +12,8 @@ import (
 
 var seeds = flag.Int("seeds", 12, "how many random projects to try")
 
-// Each shape reads %[1]s, and perhaps %[2]s and the number %[3]d. All give the columns k, g, v and
-// x, of which v and x change type along the way. None has two right answers.
-var shapes = []string{
-	"SELECT k, g, v, x FROM %[1]s WHERE k %% 7 <> %[3]d",
-	"SELECT k, g, v, x FROM %[1]s WHERE g IS NULL OR k > {{ var.floor }}",
-	"SELECT k + %[3]d AS k, upper(g) AS g, v, x FROM %[1]s",
-	"SELECT k, g, v::DECIMAL(30, 2) AS v, NULL AS x FROM %[1]s",
-	"SELECT k, g, v, {'n': k::HUGEINT * 9007199254740993, 'tags': [g]} AS x FROM %[1]s",
-	"SELECT k, g, v, (CASE WHEN k %% 2 = 0 THEN 'even' ELSE 'odd' END)::ENUM('odd', 'even') AS x FROM %[1]s",
-	"SELECT k, g COLLATE NOCASE AS g, v, to_microseconds(k) AS x FROM %[1]s WHERE g = lower(g)",
-	"SELECT k, g, v, g = 'A' AS x FROM %[1]s",
-	"SELECT k %% (%[3]d + 2) AS k, min(lower(g)) AS g, sum(v) AS v, count(*) AS x FROM %[1]s GROUP BY 1",
-	"SELECT DISTINCT k %% 5 AS k, lower(g) AS g, 1 AS v, 'same' AS x FROM %[1]s",
-	"SELECT a.k, a.g, b.n AS v, a.x FROM %[1]s a LEFT JOIN (SELECT k, count(*) AS n FROM %[2]s GROUP BY k) b USING (k)",
-	"SELECT k, g, v, x FROM %[1]s QUALIFY count(*) OVER (ORDER BY k ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) > %[3]d",
-	"SELECT a.k, upper(b.g) AS g, a.v, split_part(b.g, 'a', 1) AS x FROM %[1]s a LEFT JOIN small b ON a.k = b.k + %[3]d",
-	"SELECT k, g, v, x FROM %[1]s WHERE k IN (SELECT k + %[3]d FROM %[2]s)",
-	"SELECT k, g, v, x FROM %[1]s a WHERE NOT EXISTS (FROM %[2]s b WHERE b.k = a.k * 2)",
-	"SELECT k, lower(g) AS g, v, x::VARCHAR AS x FROM %[1]s WHERE k %% 2 = 0 UNION ALL SELECT k, lower(g), v, 'other' FROM %[2]s WHERE k %% 3 = 0",
-	"SELECT k, g, sum(v) OVER (PARTITION BY k %% 3) AS v, rank() OVER (ORDER BY k) AS x FROM %[1]s",
-	"SELECT k, lower(g) AS g, v, x::VARCHAR AS x FROM %[1]s ORDER BY ALL DESC LIMIT 1%[3]d",
-	"WITH %[2]s AS (SELECT k, g, v, x FROM %[1]s WHERE k <> %[3]d) SELECT k, g, v, x FROM %[2]s -- not the node of that name",
-	"SELECT k, g, v, TIMESTAMPTZ '2025-03-30 00:30:00+02' + to_hours(k) AS x FROM %[1]s WHERE k >= (SELECT avg(k) FROM %[2]s) - 20",
-}
-
 type randomNode struct {
-	sql            string
+	shape
 	tested, export bool
 }
 
@@ -69,15 +44,15 @@ func (r *randomProject) draw(i int) randomNode {
 		}
 		return fmt.Sprintf("n%d", max(from, i-1-r.random.IntN(3)))
 	}
-	sql := fmt.Sprintf(shapes[r.random.IntN(len(shapes))], input(), input(), r.random.IntN(7))
-	return randomNode{sql: sql, tested: r.random.IntN(4) == 0, export: r.random.IntN(3) == 0}
+	drawn := shapes[r.random.IntN(len(shapes))].filled(input(), input(), r.random.IntN(7), fmt.Sprint("n", i))
+	return randomNode{shape: drawn, tested: r.random.IntN(4) == 0, export: r.random.IntN(3) == 0}
 }
 
 func (r *randomProject) save() {
 	pipes := map[string]string{"first": fmt.Sprintf("share: n%d\noutput: n%[1]d\nnodes:\n", r.split-1), "second": "nodes:\n"}
 	for i, node := range r.nodes {
 		pipe, _, _ := strings.Cut(r.target(i), ".")
-		pipes[pipe] += fmt.Sprintf("  - n%d:\n      sql: %q\n", i, node.sql)
+		pipes[pipe] += node.yaml(fmt.Sprint("n", i))
 		if node.tested {
 			pipes[pipe] += "      tests: [{fail_when: k % 2 = 0, severity: warning}, {unique: k, severity: warning}]\n"
 		}
@@ -171,6 +146,7 @@ func TestFusedCachedAndNodeByNodeAgree(t *testing.T) {
 			t.Parallel()
 			r := &randomProject{project: newProject(t, nil), random: rand.New(rand.NewPCG(seed, 1)), floor: 10}
 			r.writeSmall()
+			r.write("templates/tally.yaml", tallyTemplate)
 			r.write("data/large.parquet", base.read("large.parquet"))
 			size := 4 + r.random.IntN(8)
 			if seed%6 == 5 {
