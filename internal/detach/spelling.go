@@ -1,0 +1,136 @@
+package detach
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"penstock/internal/jinja"
+	"penstock/internal/quote"
+	"penstock/internal/sqltext"
+	"penstock/internal/value"
+)
+
+// spelling writes names and values as SQL that Jinja has still to expand.
+type spelling struct {
+	keywords map[string]bool
+	// exact keeps values in {{ }}, where a literal would take another type.
+	exact bool
+}
+
+var (
+	bareName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// awkward text would be expanded by Jinja, or would not survive YAML's folding.
+	awkward = regexp.MustCompile(`\{[{%#]|\pC`)
+	joining = regexp.MustCompile(`^[\pL\d_'"$]$`)
+)
+
+func (sp spelling) identifier(name string) string {
+	switch {
+	case bareName.MatchString(name) && !sp.keywords[strings.ToLower(name)]:
+		return name
+	case awkward.MatchString(name):
+		return "{{ " + jinja.TextLiteral(name) + " | identifier }}"
+	}
+	return quote.Name(name)
+}
+
+func (sp spelling) table(t table) string {
+	if len(t.path) == 1 && strings.Contains(t.path[0], "/") && !awkward.MatchString(t.path[0]) {
+		return quote.Text(t.path[0])
+	}
+	parts := make([]string, len(t.path))
+	for i, part := range t.path {
+		parts[i] = sp.identifier(part)
+	}
+	return strings.Join(parts, ".")
+}
+
+// apart pads a replacement that would otherwise run into the text beside it.
+func apart(text string, start, end int, replacement string) string {
+	if start > 0 && joining.MatchString(text[start-1:start]) {
+		replacement = " " + replacement
+	}
+	if end < len(text) && (joining.MatchString(text[end:end+1]) || strings.HasPrefix(text[end:], "{{")) {
+		replacement += " "
+	}
+	return replacement
+}
+
+// surroundings is the SQL around a value.
+type surroundings struct{ second, last, next sqltext.Token }
+
+func (c surroundings) afterIn() bool   { return c.last.Is("IN") }
+func (c surroundings) insideIn() bool  { return c.last.Is("(") && c.second.Is("IN") }
+func (c surroundings) afterType() bool { return c.last.Is("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ") }
+
+// isArgument is true after :=, where a shared pipe takes only literals.
+func (c surroundings) isArgument() bool {
+	return (c.second.Is(":") && c.last.Is("=")) || (c.second.Is("=") && c.last.Is(">"))
+}
+
+func (c surroundings) inSample() bool {
+	return c.last.Is("SAMPLE", "TABLESAMPLE") || (c.last.Is("(") && c.second.Is("RESERVOIR", "BERNOULLI", "SYSTEM", "REPEATABLE"))
+}
+
+// literal has the type and the meaning that the value had when it was bound.
+func (sp spelling) literal(v value.Value, c surroundings) string {
+	tag := "{{ " + jinja.Literal(v) + " }}"
+	items := quote.List(v.Items, func(item string) string { return itemSQL(v.Type, item) })
+	switch {
+	case c.afterType() && (v.Null || inJinja(v.Type) != value.String):
+		return tag
+	case v.Null && c.isArgument() && !sp.exact:
+		return "NULL"
+	case v.Null:
+		return c.cast("NULL", v)
+	case len(v.Items) == 0 && !c.isArgument():
+		return c.cast("[]", v)
+	case awkward.MatchString(items), sp.exact && !isDated(v.Type):
+		return tag
+	case c.afterType():
+		return quote.Text(v.Items[0])
+	case v.List && c.insideIn():
+		return items
+	case v.List && c.afterIn():
+		return "(" + items + ")"
+	case v.List && v.Type == value.Int && !c.isArgument():
+		return c.cast("["+items+"]", v)
+	case v.List:
+		return "[" + items + "]"
+	case c.inSample():
+		return v.Items[0]
+	case v.Type == value.Int && v.Items[0] == strconv.Itoa(math.MinInt32), v.Type == value.Int && v.Items[0] == strconv.Itoa(math.MinInt64):
+		return tag // without its sign, the number needs a wider type
+	case strings.HasPrefix(items, "-"), c.next.Is(".", "[", ":") && v.Type != value.String, c.last.Is("INTERVAL") && v.Type != value.Int:
+		return "(" + items + ")"
+	}
+	return items
+}
+
+func itemSQL(kind value.Type, text string) string {
+	switch {
+	case kind == value.String:
+		return quote.Text(text)
+	case kind == value.Date:
+		return "DATE " + quote.Text(text)
+	case kind == value.Datetime:
+		return "TIMESTAMP " + quote.Text(text)
+	case kind == value.Float && !strings.Contains(text, "e"):
+		return text + "e0" // or it would be a DECIMAL
+	}
+	return text
+}
+
+// cast gives SQL the type of a value.
+func (c surroundings) cast(sql string, like value.Value) string {
+	sql = "CAST(" + sql + " AS " + like.SQLType() + ")"
+	switch {
+	case like.List && c.afterIn():
+		return "(SELECT unnest(" + sql + "))"
+	case like.List && c.insideIn():
+		return "SELECT unnest(" + sql + ")"
+	}
+	return sql
+}
