@@ -67,3 +67,51 @@ func TestPivotAddsAtMost500Columns(t *testing.T) {
 		}
 	}
 }
+
+// Small inputs pass through one thread, where any order survives.
+func TestOrderSurvivesSeveralThreads(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"penstock.yaml": "name: x\nvariables: {listed: {default: [1, 2, 3]}}\n"})
+	db := p.duckdb()
+	p.exec(db, "CREATE TABLE t AS SELECT i, i % 10 AS k, CASE WHEN i % 1000 = 0 THEN i END AS start FROM range(400000) t(i)")
+	p.exec(db, copyTables(p, "parquet", "t")...)
+	nodes := "  - sorted: {from: t, sort: i}\n  - tens: {sql: SELECT range AS k FROM range(10)}\n"
+	kinds := map[string]string{
+		"long_list":  `from: sorted, filter: "k IN (1, 2, 3, 4, 5, 6, 7)"`,
+		"list_value": `from: sorted, compute: {columns: {x: "k IN {{ var.listed }}"}}`,
+		"many_ors":   `from: t, filter: k = 1 OR k = 2 OR k = 3 OR k = 4 OR k = 5 OR k = 6 OR k = 7`,
+		"short_list": `from: t, compute: {columns: {x: "k IN (1, 2, 3, 4)"}}`,
+		"looked_up":  "from: sorted, lookup: {with: tens, match: k}",
+		"filled":     "from: t, fill_nulls: {down: start}",
+	}
+	for name, kind := range kinds {
+		nodes += fmt.Sprintf("  - %s: {%s}\n  - %[1]s_file: {export: out/%[1]s.csv}\n", name, kind)
+	}
+	p.runCleanly(nodes)
+	for name := range kinds {
+		p.equal("rows out of order in "+name, p.scalar(db, fmt.Sprintf("SELECT count(*) FROM (FROM '%s' QUALIFY lag(i) OVER () > i)", p.path("out/"+name+".csv"))), "0")
+	}
+	p.equal("wrongly filled rows", p.scalar(db, fmt.Sprintf("SELECT count(*) FROM '%s' WHERE start IS DISTINCT FROM i - i %% 1000", p.path("out/filled.csv"))), "0")
+	p.equal("rows in the list", p.scalar(db, fmt.Sprintf("SELECT count_if(x) FROM '%s'", p.path("out/list_value.csv"))), "120000")
+}
+
+func TestRelyingOnAnOrderThatIsNotFixedWarns(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"data/t.csv": "k,n\n1,1\n", "pipes/p.yaml": `nodes:
+  - first: {from: t, limit: 1}
+  - total: {aggregate: {by: k}}
+  - kept: {filter: k > 0}
+  - any: {limit: 1}
+  - sorted: {sort: k}
+  - joined: {join: {with: t, match: k}}
+  - top: {mapping: [{name: place, generate: sequence}, {name: id, generate: uuid}]}
+`})
+	_, notes, _ := p.call("check")
+	p.equal("notes", notes, "warning: p.any: its rows depend on the order of its input, which is not fixed after node \"total\"; put a `sort` before it\nno problems in 7 nodes\n")
+	p.run()
+	first := p.rows("p.top")
+	p.equal("a uuid between runs", p.rows("p.top"), first)
+	if p.run(); p.rows("p.top") == first {
+		t.Error("a second run gave the same uuid")
+	}
+}

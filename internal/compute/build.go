@@ -19,6 +19,9 @@ func (s *Session) build(ctx context.Context, step *plan.Step) (diag.Text, error)
 	for port, table := range making.Tables {
 		b.Tables[port] = node.Table{Name: table.Table, Alias: table.Alias, Columns: s.Columns(table.Step), Sorted: table.Sorted}
 	}
+	if making.Caution != "" {
+		s.noteOnce(step, true, making.Caution)
+	}
 	sql, err := b.Build(making.Select)
 	making.Hoisting = b.Hoisting
 	return sql, err

@@ -19,7 +19,7 @@ func init() {
 				keys := sqlOf(b.input().columns(n.Get("by")))
 				return grouped(b, keys, keys, each(n.Get("measures").Items, func(m *spec.Value) diag.Text { return named(m.SQL, m.Key.Value) }))
 			})
-			recipe.Reduces, recipe.Shuffles = true, true
+			recipe.Reduces, recipe.Order = true, Shuffles
 			return recipe
 		},
 	})

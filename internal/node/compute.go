@@ -23,7 +23,7 @@ func init() {
 }
 
 func compute(n *Node, b *Builder) diag.Text {
-	t, columns := b.input(), n.Get("columns").Items
+	t, columns := n.input(b), n.Get("columns").Items
 	b.carry(each(columns, func(c *spec.Value) string { return c.Key.Value })...)
 	extra := func(i int) string { return fmt.Sprintf("computed early %d for %s", i+1, b.Name) }
 	for i, c := range columns {
@@ -46,10 +46,7 @@ func compute(n *Node, b *Builder) diag.Text {
 				assigned[i] = &spec.Value{Key: c.Key, SQL: identifier(c.Key)}
 			}
 		}
-		selected := t.assign(assigned)
-		// The first item is *, perhaps with REPLACE after it.
-		selected[0] = b.sql("*%s%s", clause(" EXCLUDE (%s)", excluded), selected[0].Slice(1, len(selected[0].Value)))
-		return b.sql("SELECT %s\nFROM %s", selected, from)
+		return b.sql("SELECT %s\nFROM %s%s", t.hiding(excluded).assign(assigned), from, t.inOrder())
 	}
 	return b.Hoisting.Using(nil)
 }

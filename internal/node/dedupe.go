@@ -18,6 +18,9 @@ func init() {
 			recipe := only(func(b *Builder) diag.Text { return dedupe(n, b) })
 			// Among rows that are equal in every column, it cannot matter which one stays.
 			recipe.Rejects, recipe.OrderDependent = theRest, n.Get("by").Given && !n.Is("keep", "none")
+			if recipe.OrderDependent && !n.Get("order_by").Given {
+				recipe.FollowsOrder = "set `order_by`"
+			}
 			return recipe
 		},
 	})

@@ -15,7 +15,7 @@ func init() {
 		Rejects: "The dropped rows.",
 		recipe: func(n *Node) Recipe {
 			separator := map[string]string{"any": " AND ", "all": " OR "}[n.Get("when").Text.Value]
-			return splitBy(func(b *Builder) diag.Text {
+			return splitBy(n, func(b *Builder) diag.Text {
 				columns := b.input().chosen(n.Get("columns"))
 				if len(columns) == 0 {
 					return b.sql("true")

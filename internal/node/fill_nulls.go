@@ -19,7 +19,9 @@ func init() {
 		Example: "fill_nulls: {values: {amount: 0, status: unknown}, down: [day]}",
 		recipe: func(n *Node) Recipe {
 			recipe := only(func(b *Builder) diag.Text { return fillNulls(n, b) })
-			recipe.OrderDependent = n.Get("down").Given
+			if recipe.OrderDependent = n.Get("down").Given; recipe.OrderDependent && !n.Get("order_by").Given {
+				recipe.FollowsOrder = "set `order_by`"
+			}
 			for _, key := range []string{"by", "order_by"} {
 				if n.Get(key).Given && !n.Get("down").Given {
 					n.errorf(n.Get(key).Key, "%q goes with \"down\"", key)
@@ -33,7 +35,9 @@ func init() {
 func fillNulls(n *Node, b *Builder) diag.Text {
 	t, window := b.input(), diag.Text{}
 	down := t.columns(n.Get("down"))
-	if len(down) > 0 {
+	if len(down) > 0 && !n.Get("by").Given && !n.Get("order_by").Given {
+		window = b.sql("\nWINDOW above AS (ROWS UNBOUNDED PRECEDING)") // which the engine computes as the rows pass
+	} else if len(down) > 0 {
 		t = t.numbered()
 		window = b.sql("\nWINDOW above AS (%sORDER BY %s ROWS UNBOUNDED PRECEDING)",
 			clause("PARTITION BY %s ", sqlOf(t.columns(n.Get("by")))), append(t.order(n.Get("order_by"), false), b.sql("%s", t.place())))

@@ -13,7 +13,7 @@ func init() {
 		Example: `filter: {where: "status = 'paid' AND amount > 0"}`,
 		Rejects: "The rows for which it is false or NULL.",
 		recipe: func(n *Node) Recipe {
-			recipe := splitBy(func(*Builder) diag.Text { return n.Get("where").SQL })
+			recipe := splitBy(n, func(*Builder) diag.Text { return n.Get("where").SQL })
 			if n.Volatile {
 				recipe.Rejects = theRest
 			}

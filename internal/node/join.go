@@ -35,6 +35,7 @@ func joinRecipe(n *Node) Recipe {
 	}
 	recipe := only(func(b *Builder) diag.Text { return join(n, b) })
 	recipe.Joins, recipe.NoRejects = how != "cross", "a "+how+" join keeps every row; with `how: inner`, those with no match are turned away"
+	recipe.Order = KeepsIfSorted
 	switch how {
 	case "semi", "anti":
 		for _, key := range []string{"fields", "prefix"} {
@@ -89,7 +90,7 @@ func multiplied(n *Node) Notice {
 	repeated := func(b *Builder) (left Table, matched keys, subquery diag.Text, read []diag.Text) {
 		left, right := b.input().called("l"), b.table(With).called("r")
 		matched = keysOf(n.Get("match"), left, right)
-		selected, read := matched.renamed("r")
+		selected, read := matched.renamed("r", names{})
 		present := each(matched.right(), func(key diag.Text) diag.Text { return sql(key, "%s IS NOT NULL", key) })
 		return left, matched, b.sql("SELECT %s, count(*) AS matches FROM %s WHERE %s GROUP BY ALL HAVING count(*) > 1",
 			selected, right.from(), diag.Join(present, " AND ")), read

@@ -5,6 +5,8 @@ import (
 	"penstock/internal/spec"
 )
 
+const sortFirst = "put a `sort` before it"
+
 func init() {
 	register(&Kind{
 		Field: spec.RecordOf(
@@ -16,7 +18,7 @@ func init() {
 			recipe := only(func(b *Builder) diag.Text {
 				return b.sql("SELECT * FROM %s\nLIMIT %s OFFSET %s", b.input().from(), n.Get("rows").Text, n.Get("skip").Text)
 			})
-			recipe.OrderDependent, recipe.Reduces = true, true
+			recipe.OrderDependent, recipe.Reduces, recipe.FollowsOrder = true, true, sortFirst
 			return recipe
 		},
 	})

@@ -40,7 +40,7 @@ func lookupRecipe(n *Node) Recipe {
 			return b.sql("SELECT %s\nFROM %s\n%s JOIN %s%s", selected, left.from(), how, found.join, left.inOrder())
 		})
 	})
-	recipe.Joins, recipe.NoRejects = true, "set `unmatched: reject` on it"
+	recipe.Joins, recipe.Order, recipe.NoRejects = true, KeepsIfSorted, "set `unmatched: reject` on it"
 	if n.Is("unmatched", "reject") {
 		how, recipe.Rejects = "INNER", byPresence(n, "ANTI")
 	} else if n.Is("unmatched", "error") {
@@ -60,11 +60,7 @@ type answers struct {
 func lookUp(right Table, matched keys, columns []column, order []diag.Text, label string) answers {
 	// A mapping's expressions name the input's columns with no table, so none here may share a name.
 	b, taken := right.b, right.b.input().names()
-	var selected, read []diag.Text
-	for i, key := range matched.right() {
-		name := taken.free(fmt.Sprintf("key %d", i+1))
-		selected, read = append(selected, named(key, name)), append(read, sql(key, "%s.%s", right.as, quote.Name(name)))
-	}
+	selected, read := matched.renamed(right.as, taken)
 	a := answers{found: b.sql("%s IS NOT NULL", read[0])}
 	for i, c := range columns {
 		name, disagree := taken.free(fmt.Sprintf("field %d", i+1)), taken.free(fmt.Sprintf("field %d is unclear", i+1))

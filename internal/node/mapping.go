@@ -67,6 +67,9 @@ func mappingRecipe(n *Node) Recipe {
 		checkMappingRow(n, row, seen)
 		recipe.Volatile = recipe.Volatile || row.Is("generate", "uuid")
 		recipe.OrderDependent = recipe.OrderDependent || row.Is("generate", "sequence")
+		if row.Is("generate", "sequence") {
+			recipe.FollowsOrder = sortFirst
+		}
 		recipe.Joins, recipe.UsesToday = recipe.Joins || row.Has("lookup"), recipe.UsesToday || row.Is("generate", "today")
 	}
 	switch {
@@ -128,9 +131,9 @@ type mapped struct {
 }
 
 func newMapping(n *Node, b *Builder) *mapping {
-	m := &mapping{Builder: b, input: b.input(), taken: b.input().names()}
+	m := &mapping{Builder: b, input: n.input(b), taken: b.input().names()}
 	if len(n.Find(spec.Table)) > 0 {
-		m.input = m.input.numbered()
+		m.input = b.input().numbered()
 	}
 	m.bindExpressions(n.Find(spec.Expression))
 	for _, row := range n.Get("columns").Items {

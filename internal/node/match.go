@@ -32,7 +32,7 @@ func keyOf(left, right column) key {
 	case left.Is("ENUM") || right.Is("ENUM"):
 	case left.IsText() && !right.IsText():
 		k.leftSQL = asTypeOf(right).attempt(left)
-	case right.IsText() && !left.IsText(), left.IsFloat() && right.IsNumber():
+	case right.IsText() && !left.IsText(), left.IsFloat() && right.IsNumber() && right.Type != "FLOAT":
 		k.rightSQL = asTypeOf(left).attempt(right)
 	case right.IsFloat() && left.IsNumber():
 		k.leftSQL = asTypeOf(right).attempt(left)
@@ -78,9 +78,9 @@ func (all keys) equal(right []diag.Text) diag.Text {
 }
 
 // renamed selects the right side's keys under names of their own, and gives the SQL that reads those.
-func (all keys) renamed(alias string) (selected, read []diag.Text) {
+func (all keys) renamed(alias string, taken names) (selected, read []diag.Text) {
 	for i, k := range all {
-		name := fmt.Sprintf("key %d", i+1)
+		name := taken.free(fmt.Sprintf("key %d", i+1))
 		selected, read = append(selected, named(k.rightSQL, name)), append(read, sql(k.rightSQL, "%s.%s", alias, quote.Name(name)))
 	}
 	return selected, read

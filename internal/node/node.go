@@ -11,7 +11,7 @@ import (
 )
 
 // Version changes when a kind comes to give other rows for the same settings.
-const Version = 2
+const Version = 1
 
 // Kind is a kind of node. Its field's key is its name.
 type Kind struct {

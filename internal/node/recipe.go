@@ -32,6 +32,16 @@ type Select struct {
 	SQL     func(*Builder) diag.Text
 }
 
+// Order is what a node does to the order of its input's rows.
+type Order int
+
+// Keeping any order through a join or a window costs a sort, so that is done only for one that was asked for.
+const (
+	Keeps Order = iota
+	KeepsIfSorted
+	Shuffles
+)
+
 // Recipe is all that a node with settings compiles to.
 type Recipe struct {
 	Rows Select
@@ -42,8 +52,9 @@ type Recipe struct {
 	Stage   *Select
 	Notices []Notice
 	sqlast.Traits
-	// Shuffles means that the rows do not follow the order of a sorted input.
-	Shuffles bool
+	Order Order
+	// FollowsOrder, if set, tells how to make the rows independent of the input's order.
+	FollowsOrder string
 	// UsesToday means that the rows depend on run.date.
 	UsesToday bool
 
@@ -67,12 +78,21 @@ type Node struct {
 
 	parsed   map[*spec.Value]*sqlast.Expression
 	uses     map[string]bool // the names of columns in its expressions, in lower case
+	reorders bool
 	problems diag.List
 }
 
 func (n *Node) errorf(at diag.Text, format string, args ...any) *diag.Diagnostic {
 	n.problems = append(n.problems, at.Errorf(diag.YAML, format, args...))
 	return n.problems[len(n.problems)-1]
+}
+
+// input is the input of a kind that works row by row.
+func (n *Node) input(b *Builder) Table {
+	if n.reorders {
+		return b.input().keepingOrder()
+	}
+	return b.input()
 }
 
 // Recipe parses the node's expressions and compiles its settings. The error is a diag.List unless
@@ -86,6 +106,9 @@ func (d *Definition) Recipe(ctx context.Context, engine *duck.Engine) (*Recipe, 
 	recipe := d.Kind.recipe(n)
 	if len(n.problems) > 0 {
 		return nil, n.problems
+	}
+	if n.reorders {
+		recipe.Order = max(recipe.Order, KeepsIfSorted)
 	}
 	recipe.Volatile, recipe.OrderDependent = recipe.Volatile || n.Volatile, recipe.OrderDependent || n.OrderDependent
 	recipe.Hash, recipe.Columns = digest.Of(Version, d.Settings.Meaning(), query.Hash), query.Columns
@@ -112,6 +135,7 @@ func (n *Node) parse(ctx context.Context, engine *duck.Engine) (*sqlast.Query, e
 		return nil, err
 	}
 	for v, e := range n.parsed {
+		n.reorders = n.reorders || e.Reorders
 		// Unlike a column that was looked up, "A" may turn out to be called a.
 		if v.SQL = e.SQL; len(sqltext.Code(e.SQL.Value)) == 1 && e.SQL.Value[0] == '"' {
 			v.SQL = sql(e.SQL, "(%s)", e.SQL)
@@ -128,16 +152,15 @@ var theRest = &Select{Reads: []Port{Input, Kept}, SQL: func(b *Builder) diag.Tex
 }}
 
 // splitBy keeps the rows for which a condition is true, and rejects those for which it is false or NULL.
-func splitBy(condition func(*Builder) diag.Text) Recipe {
-	return Recipe{
-		Rows: Select{SQL: func(b *Builder) diag.Text {
+func splitBy(n *Node, condition func(*Builder) diag.Text) Recipe {
+	where := func(layout string) Select {
+		return Select{SQL: func(b *Builder) diag.Text {
+			t := n.input(b)
 			b.carry()
-			return b.sql("SELECT * FROM %s\nWHERE %s", b.input().from(), condition(b))
-		}},
-		Rejects: &Select{SQL: func(b *Builder) diag.Text {
-			return b.sql("SELECT * FROM %s\nWHERE (%s) IS NOT TRUE", b.input().from(), condition(b))
-		}},
+			return b.sql("SELECT %s FROM %s\nWHERE "+layout+"%s", t.star(), t.from(), condition(b), t.inOrder())
+		}}
 	}
+	return Recipe{Rows: where("%s"), Rejects: new(where("(%s) IS NOT TRUE"))}
 }
 
 // only is the recipe of a kind with one SELECT.

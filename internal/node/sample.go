@@ -2,6 +2,8 @@ package node
 
 import (
 	"math/big"
+	"regexp"
+	"slices"
 
 	"penstock/internal/diag"
 	"penstock/internal/quote"
@@ -22,7 +24,7 @@ func init() {
 				n.errorf(percent.Text, "\"percent\" must be from 0 to 100")
 			}
 			recipe := only(func(b *Builder) diag.Text { return sampleRows(n, b) })
-			recipe.Reduces = n.Get("rows").Given
+			recipe.Reduces, recipe.Order = n.Get("rows").Given, KeepsIfSorted
 			return recipe
 		},
 	})
@@ -34,11 +36,21 @@ func Share(hash string, percent float64) string {
 	return hash + " < " + bound.String()
 }
 
+// hashable is text for the types in which the engine gives unequal values one hash, such as 0 and -1 as HUGEINT.
+func hashable(c column) diag.Text {
+	if c.IsText() || c.IsFloat() || slices.Contains([]string{"BOOLEAN", "INTEGER", "BIGINT", "DATE", "TIMESTAMP"}, c.Type) || narrowDecimal.MatchString(c.Type) {
+		return c.sql
+	}
+	return sql(c.sql, "CAST(%s AS VARCHAR)", c.sql)
+}
+
+var narrowDecimal = regexp.MustCompile(`^DECIMAL\((\d|1[0-8]),\d+\)$`)
+
 // sampleRows draws by a hash of each row's values, since the order of rows is not fixed. Equal rows
 // are numbered, so that each has a chance of its own.
 func sampleRows(n *Node, b *Builder) diag.Text {
 	t := b.input().keepingOrder()
-	content := b.sql("hash(%s)", sqlOf(t.all())).Value
+	content := b.sql("hash(%s)", each(t.all(), hashable)).Value
 	draw := "hash(hash(" + content + ", row_number() OVER (PARTITION BY " + content + "), " + n.Get("seed").Text.Value + "))"
 	if !n.Get("rows").Given {
 		return b.sql("SELECT %s FROM %s\nQUALIFY %s%s", t.star(), t.from(), Share(draw, n.Get("percent").Float()), t.inOrder())

@@ -24,6 +24,7 @@ type Table struct {
 	port Port
 	// as is its alias in SQL if that differs, and number a column added to hold each row's place.
 	as, number string
+	hidden     []diag.Text
 }
 
 // column is a column of a table, with SQL that reads it and is placed where the user named it.
@@ -73,7 +74,7 @@ func (t Table) from() string {
 // numbered remembers each row's place, for a SELECT that would otherwise lose it.
 func (t Table) numbered() Table {
 	t.number = quote.Name(t.names().free("row number"))
-	return t
+	return t.hiding([]diag.Text{t.b.sql("%s", t.number)})
 }
 
 // keepingOrder is numbered if the order was asked for. Otherwise it is not worth a sort.
@@ -94,13 +95,15 @@ func (t Table) inOrder() string {
 	return "\nORDER BY " + t.place()
 }
 
+// hiding keeps helper columns out of star.
+func (t Table) hiding(names []diag.Text) Table {
+	t.hidden = slices.Concat(t.hidden, names)
+	return t
+}
+
 // star selects the table's columns, some of them with new values.
 func (t Table) star(replaced ...diag.Text) diag.Text {
-	star := t.qualified("*")
-	if t.number != "" {
-		star += " EXCLUDE (" + t.number + ")"
-	}
-	return t.b.sql("%s%s", star, clause(" REPLACE (%s)", replaced))
+	return t.b.sql("%s%s%s", t.qualified("*"), clause(" EXCLUDE (%s)", t.hidden), clause(" REPLACE (%s)", replaced))
 }
 
 // assign selects the table's columns and these. One that is there already changes in place.

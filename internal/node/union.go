@@ -20,7 +20,7 @@ func init() {
 		Example: "union: {with: [orders_2024], label: origin}",
 		recipe: func(n *Node) Recipe {
 			recipe := only(func(b *Builder) diag.Text { return union(n, b) })
-			recipe.Shuffles = true
+			recipe.Order = Shuffles
 			return recipe
 		},
 	})

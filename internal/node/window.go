@@ -43,6 +43,6 @@ func windowRecipe(n *Node) Recipe {
 		return b.sql("SELECT %s\nFROM %s\nWINDOW %s AS (%s%s%s)%s", t.assign(n.Get("columns").Items), t.from(), sqlast.WindowName,
 			clause("PARTITION BY %s ", sqlOf(t.columns(n.Get("by")))), clause("ORDER BY %s", order), frame, t.inOrder())
 	})
-	recipe.OrderDependent = moving.Given
+	recipe.OrderDependent, recipe.Order = moving.Given, KeepsIfSorted
 	return recipe
 }

@@ -44,6 +44,7 @@ func (c *Compiler) expand(ctx context.Context, step *Step, inner *instance) {
 // passOn gives a step the rows of another.
 func (c *Compiler) passOn(step, rows *Step) {
 	step.Inputs, step.SQL, step.Sorted = []*Step{rows}, step.Place.Becomes("SELECT * FROM "+rows.Table), rows.Sorted
+	step.shuffledBy = rows.shuffledBy
 	c.seal(step, "passed on")
 }
 

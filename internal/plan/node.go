@@ -68,6 +68,10 @@ func (c *Compiler) compileSQL(ctx context.Context, n names, sql diag.Text, value
 	query, tests, problems := node.Sections(expanded)
 	n.step.Problems = problems
 	c.compileQuery(ctx, n, query, values)
+	if step := n.step; len(step.Inputs) > 0 {
+		// What reduces without depending on order is an aggregate, and not a LIMIT.
+		step.orderFrom(step.Inputs[0], step.Sorted, step.Joins || (step.Reduces && !step.OrderDependent))
+	}
 	return tests
 }
 

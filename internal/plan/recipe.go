@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type Making struct {
 	Tables map[node.Port]Connected
 	Place  diag.Text
 	Today  string
+	// Caution is a warning to give when the step is bound.
+	Caution string
 	// Hoisting is known once the SQL is.
 	node.Hoisting
 
@@ -74,7 +77,8 @@ func (c *Compiler) compileRecipe(ctx context.Context, n names, d *node.Definitio
 		k.shared.Today = k.values.Add("run.date", c.fixed["run.date"])
 	}
 	traits := recipe.Traits
-	traits.Sorted = traits.Sorted || (tables[0].Sorted && !recipe.Shuffles)
+	traits.Sorted = traits.Sorted || (tables[0].Sorted && recipe.Order != node.Shuffles)
+	step.orderFrom(tables[0].Step, traits.Sorted, recipe.Order != node.Keeps)
 	if recipe.Stage != nil {
 		stage := k.fill(c.beside(step, "groups"), *recipe.Stage, "stage")
 		stage.Traits, traits = traits, sqlast.Traits{Reduces: true, Sorted: traits.Sorted}
@@ -83,6 +87,9 @@ func (c *Compiler) compileRecipe(ctx context.Context, n names, d *node.Definitio
 	}
 	k.shared.Tables[node.Kept] = Connected{step, step.Node}
 	k.fill(step, recipe.Rows, "rows").Traits = traits
+	if culprit := tables[0].shuffledBy; culprit != nil && recipe.FollowsOrder != "" {
+		step.Making.Caution = fmt.Sprintf("its rows depend on the order of its input, which is not fixed after node %q; %s", culprit.Node, recipe.FollowsOrder)
+	}
 	step.outputs = k.outputs()
 	for _, notice := range recipe.Notices {
 		step.Checks = append(step.Checks, k.notice(notice))
@@ -146,6 +153,7 @@ func (k *cooking) outputs() outputs {
 		step := k.fill(k.c.beside(k.owner, shown), *k.Rejects, rejects)
 		step.Owner, step.Gate, made[forItsTest] = k.owner, k.owner.Gate, step
 		step.Sorted = k.shared.Tables[node.Input].Sorted && !slices.Contains(k.Rejects.Reads, node.Kept)
+		step.orderFrom(k.shared.Tables[node.Input].Step, step.Sorted, k.Order != node.Keeps || slices.Contains(k.Rejects.Reads, node.Kept))
 		if k.c.unit == nil {
 			step.After = after
 		}

@@ -61,6 +61,8 @@ type Step struct {
 	size, work int64
 	parsed     *parsed // nil unless ComputeEarly may apply
 	outputs    outputs
+	// shuffledBy is the node after which the rows have no fixed order, if there is one.
+	shuffledBy *Step
 	// inner are the steps that a target may name below this one.
 	inner []*Step
 }
@@ -121,6 +123,16 @@ func (s *Step) Binds() []*Step {
 // Pinned reports whether computing it twice could give two answers. Such a step is stored by its
 // run, and everything after it is computed from that one answer.
 func (s *Step) Pinned() bool { return s.Volatile || s.OrderDependent }
+
+func (s *Step) orderFrom(input *Step, sorted, shuffles bool) {
+	switch {
+	case sorted:
+	case shuffles:
+		s.shuffledBy = s
+	case input != nil:
+		s.shuffledBy = input.shuffledBy
+	}
+}
 
 // Large reports whether its output is probably costly to write down.
 func (s *Step) Large() bool { return s.size > costly }

@@ -13,6 +13,9 @@ import (
 // WindowName is the window that Windowed puts calls in.
 const WindowName = "w"
 
+// longestPlainList is how many operands an IN may have before the engine makes a join of it.
+const longestPlainList = 5
+
 // Expression is a setting that must be exactly one expression over a table's columns.
 type Expression struct {
 	SQL diag.Text
@@ -23,6 +26,8 @@ type Expression struct {
 
 	// NeedsOrder means that it has a function such as rank or lag, with no order of its own.
 	NeedsOrder bool
+	// Reorders means that it has an IN which the engine runs as a join, and so may not keep the rows' order.
+	Reorders bool
 	// EarlyColumn is set if the whole of it is a Call of that column.
 	EarlyColumn string
 }
@@ -125,6 +130,12 @@ func (w *walker) confine(e *Expression, node any) {
 	case tree:
 		name := strings.ToLower(n.text("function_name"))
 		switch class := n.text("class"); {
+		case class == "SUBQUERY" && listsValues(n.child("subquery").child("node")):
+			e.Reorders = true
+			w.confine(e, n["child"])
+			return
+		case n.text("type") == "COMPARE_IN", n.text("type") == "COMPARE_NOT_IN":
+			e.Reorders = e.Reorders || len(n.children("children")) > longestPlainList
 		case class == "SUBQUERY":
 			w.refuseIn(e, n, "an expression cannot hold a subquery").Hintf("bring the other table in with a join or a lookup, or write a sql node")
 			return
@@ -143,6 +154,17 @@ func (w *walker) confine(e *Expression, node any) {
 			w.confine(e, child)
 		}
 	}
+}
+
+// listsValues recognises what IN {{ list }} expands to.
+func listsValues(selection tree) bool {
+	items := selection.children("select_list")
+	if len(items) != 1 || items[0].text("function_name") != "unnest" || len(items[0].children("arguments")) != 1 ||
+		selection.child("from_table").text("type") != "EMPTY" || len(selection.child("cte_map")) > 0 || len(selection) != 5 {
+		return false
+	}
+	list := constant(items[0].children("arguments")[0].child("expression"))
+	return list != nil && list.Param != ""
 }
 
 func (w *walker) refuseIn(e *Expression, n tree, message string) *diag.Diagnostic {
