@@ -15,9 +15,7 @@ import (
 
 func (d *draft) renameSetting(in side, s *scalar, moves []move) {
 	for _, m := range moves {
-		if m.changes() && s.key() == "to" && len(m.to.path) > 1 {
-			d.block(m.keep, m.Written.Errorf(diag.Name, "a test's \"to\" cannot name %s", m.to))
-		} else if m.changes() && d.canRename(in, s, m) {
+		if m.changes() && d.canRename(in, s, m) {
 			in.file.Replace(s.path, spellText(m.to.String()))
 		}
 	}

@@ -23,6 +23,9 @@ type names struct {
 
 // resolve returns nil after recording a problem.
 func (n names) resolve(ctx context.Context, table sqlast.Table, written diag.Text, values jinja.Bindings) *Step {
+	if owner, _, _ := strings.Cut(table.Path[0], "."); len(table.Path) == 1 && n.in.pipe.Node(owner) >= 0 {
+		table.Path = n.split(table.Path[0]) // a test's `to:` is quoted whole
+	}
 	input, problem := n.lookUp(ctx, table, written, values)
 	if problem != nil {
 		n.c.fail(n.step, problem)
@@ -46,11 +49,7 @@ func (n names) from(ctx context.Context, name diag.Text) Connected {
 		n.c.fail(n.step, n.step.Place.Errorf(diag.Name, "node %q has no input, since it is the first", n.step.Node).Hintf("name one with `from:`"))
 		return Connected{}
 	}
-	// A dot is part of a source's name or of a path, unless a node's name comes before it.
-	table := sqlast.Table{Path: strings.Split(name.Value, ".")}
-	if _, isFile := source.Name(name.Value); n.c.project.Source(name.Value) != nil || strings.Contains(name.Value, "/") || isFile {
-		table.Path = []string{name.Value}
-	}
+	table := sqlast.Table{Path: n.split(name.Value)}
 	step := n.resolve(ctx, table, name, nil)
 	if step == nil {
 		return Connected{}
@@ -58,6 +57,14 @@ func (n names) from(ctx context.Context, name diag.Text) Connected {
 		return Connected{step, name.Value}
 	}
 	return Connected{step, aliasOf(table, step)}
+}
+
+// split cuts a name at its dots, unless they belong to a source's name or to a path.
+func (n names) split(name string) []string {
+	if _, isFile := source.Name(name); isFile || n.c.project.Source(name) != nil || strings.Contains(name, "/") {
+		return []string{name}
+	}
+	return strings.Split(name, ".")
 }
 
 // lookUp tries an earlier node, then a template's input, a source, a shared pipe and a path.

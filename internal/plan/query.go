@@ -49,7 +49,10 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 		}
 		replacement := replacementFor(table, alias, input, query.SQL.Value[table.End:])
 		if replacement != "" && slices.ContainsFunc(query.CTEs, func(cte string) bool { return strings.EqualFold(quote.Name(cte), input.Table) }) {
-			c.fail(step, written.Errorf(diag.Name, "a CTE named %s hides this table", input.Table).Hintf("rename the CTE"))
+			// A template's author cannot know what its input is called, so the table gets another name.
+			unhidden := c.beside(step, alias)
+			c.passOn(unhidden, input)
+			input, replacement = unhidden, replacementFor(table, alias, unhidden, query.SQL.Value[table.End:])
 		}
 		step.Inputs, kept.aliases = append(step.Inputs, input), append(kept.aliases, alias)
 		kept.names = append(kept.names, splice{table.Start, table.End, replacement})
