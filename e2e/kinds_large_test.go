@@ -115,3 +115,18 @@ func TestRelyingOnAnOrderThatIsNotFixedWarns(t *testing.T) {
 		t.Error("a second run gave the same uuid")
 	}
 }
+
+// A Parquet file is screened apart from the run's statement, first by its order and then by its keys.
+func TestJoinWithParquetTellsOfMultipliedRows(t *testing.T) {
+	t.Parallel()
+	for keys, multiplies := range map[string]bool{
+		"1, 2, 3": false, "3, -1, 2, 1, NULL, NULL": false, "1, 2, 9, 9": false,
+		"1, 2, 2": true, "2, NULL, 2": true, "2, 1, 34, 2": true, "'2', '02'": true, "2.0, 3.5, 2.0": true,
+	} {
+		p := newProject(t, map[string]string{"data/t.csv": "k\n1\n2\n", "pipes/p.yaml": "nodes: [{n: {from: t, join: {with: u, match: k}}}]"})
+		p.duckdb(fmt.Sprintf("COPY (SELECT unnest([%s]) AS k) TO '%s'", keys, p.path("data/u.parquet")))
+		for _, run := range []string{"first", "second"} {
+			p.equal(run+" run warns for "+keys, strings.Contains(fmt.Sprint(p.report("run").Log), "turns 1 of its input's rows into 2"), multiplies)
+		}
+	}
+}

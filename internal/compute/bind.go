@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
@@ -39,10 +41,12 @@ func (s *Session) Bind(ctx context.Context, step *plan.Step) (bool, error) {
 // BindChecks is Bind for the step's tests and messages.
 func (s *Session) BindChecks(ctx context.Context, checks []*plan.Check) error {
 	for _, check := range checks {
-		for _, query := range check.Steps() {
-			if _, err := s.Bind(ctx, query); err != nil {
-				return err
-			}
+		// A query behind a screen is seldom needed, and Confirm binds it.
+		if check.ScreensApart() {
+			continue
+		}
+		if _, err := s.Bind(ctx, check.Fused()); err != nil {
+			return err
 		}
 		if st := s.states[check.Query]; st.columns != nil && check.Message && !tabular.Has(st.columns, "message") {
 			st.problems = diag.List{check.Place.Errorf(diag.Bind, "a message needs a column named \"message\"").
@@ -56,7 +60,7 @@ func (s *Session) BindChecks(ctx context.Context, checks []*plan.Check) error {
 func (s *Session) Problems(step *plan.Step) diag.List {
 	problems := slices.Concat(step.Problems, s.states[step].problems)
 	for _, check := range step.Checks {
-		for _, problem := range s.states[check.Query].problems {
+		for _, problem := range s.states[check.Fused()].problems {
 			step.Claim(problem)
 			problems = append(problems, problem)
 		}
@@ -127,8 +131,23 @@ func (s *Session) describe(ctx context.Context, step *plan.Step, sql diag.Text) 
 }
 
 func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (err error) {
-	if st.columns, err = s.describe(ctx, step, step.SQL); err != nil {
+	rows, values := s.overEmpty(step, step.SQL.Format("FROM (%s\n)", step.SQL))
+	create := step.Place.Format("CREATE TABLE work.%s AS %s WITH NO DATA", diag.Text{Value: step.Table}, rows)
+	// Each of the two statements binds the SQL anew, so they run side by side.
+	var creating errgroup.Group
+	if !st.unread {
+		creating.Go(func() error {
+			_, err := s.engine.Exec(ctx, duck.Statement{SQL: create.Value, Values: values})
+			return err
+		})
+	}
+	st.columns, err = s.describe(ctx, step, step.SQL)
+	created := creating.Wait()
+	if err != nil {
 		return err
+	}
+	if problem := repeatedColumn(step, st.columns); problem != nil {
+		return problem
 	}
 	// The faster form is taken only if it binds to the very same columns.
 	if faster, ok := step.ComputeEarly(s.Columns); ok {
@@ -136,9 +155,13 @@ func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (er
 			step.SQL = faster
 		}
 	}
-	// DuckDB would rename the second of two such columns, and say nothing.
+	return s.explainBind(ctx, step, create, step.SQL, created)
+}
+
+// repeatedColumn finds two columns of one name. DuckDB would rename the second, and say nothing.
+func repeatedColumn(step *plan.Step, columns []tabular.Column) *diag.Diagnostic {
 	seen := map[string]bool{}
-	for _, column := range st.columns {
+	for _, column := range columns {
 		if seen[strings.ToLower(column.Name)] {
 			problem := step.SQL.Errorf(diag.Bind, "%s gives two columns named %q", describeStep(step), column.Name)
 			if step.Making != nil {
@@ -148,11 +171,5 @@ func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (er
 		}
 		seen[strings.ToLower(column.Name)] = true
 	}
-	if st.unread {
-		return nil
-	}
-	rows, values := s.overEmpty(step, step.SQL.Format("FROM (%s\n)", step.SQL))
-	create := step.Place.Format("CREATE TABLE work.%s AS %s WITH NO DATA", diag.Text{Value: step.Table}, rows)
-	_, err = s.engine.Exec(ctx, duck.Statement{SQL: create.Value, Values: values})
-	return s.explainBind(ctx, step, create, step.SQL, err)
+	return nil
 }

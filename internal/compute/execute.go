@@ -51,9 +51,35 @@ type Outcome struct {
 	Suspect []*plan.Check
 }
 
-// Execute runs the work as one statement, so it either all happens or all fails. A failure of the
-// SQL is a *diag.Diagnostic.
+// Execute runs the work's writes as one statement, so they either all happen or all fail. A failure
+// of the SQL is a *diag.Diagnostic.
 func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
+	var apart []*plan.Check
+	if !work.Unscreened {
+		apart = slices.DeleteFunc(slices.Clone(work.Checks), func(check *plan.Check) bool { return !check.ScreensApart() })
+		work.Checks = slices.DeleteFunc(slices.Clone(work.Checks), (*plan.Check).ScreensApart)
+	}
+	// These screens run while the statement is being planned, which takes one core.
+	suspect := make(chan []*plan.Check, 1)
+	go func() {
+		suspect <- slices.DeleteFunc(slices.Clone(apart), func(check *plan.Check) bool { return s.clears(ctx, check) })
+	}()
+	outcome, err := s.execute(ctx, work)
+	outcome.Suspect = append(outcome.Suspect, <-suspect...)
+	for _, check := range apart {
+		if err == nil && !slices.Contains(outcome.Suspect, check) {
+			outcome.Verdicts[check] = Verdict{}
+		}
+	}
+	for check, verdict := range outcome.Verdicts {
+		if err == nil {
+			s.store.Facts.Put(s.verdictKey(check), verdict)
+		}
+	}
+	return outcome, err
+}
+
+func (s *Session) execute(ctx context.Context, work Work) (Outcome, error) {
 	outcome := Outcome{Rows: map[*plan.Step]int64{}, Verdicts: map[*plan.Check]Verdict{}}
 	fusion := s.Fuse()
 	var writes []plan.Write
@@ -91,9 +117,6 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 		st := s.states[step]
 		table, release := home(step, file)
 		st.located, st.release, st.draft = "FROM "+table, release, file
-	}
-	for check, verdict := range outcome.Verdicts {
-		s.store.Facts.Put(s.verdictKey(check), verdict)
 	}
 	return outcome, nil
 }

@@ -20,18 +20,6 @@ func (s *Session) Reach(ctx context.Context, goal *plan.Step, last func() error)
 	return s.retryByNode(ctx, nodes, err, last)
 }
 
-// Confirm runs a check whose screen gave a row.
-func (s *Session) Confirm(ctx context.Context, check *plan.Check) (Verdict, error) {
-	var outcome Outcome
-	last := func() (err error) {
-		outcome, err = s.Execute(ctx, Work{Checks: []*plan.Check{check}, Unscreened: true})
-		return err
-	}
-	nodes := slices.DeleteFunc(s.uncomputed(ctx, check.Query), func(step *plan.Step) bool { return step == check.Query })
-	err := s.retryByNode(ctx, nodes, last(), last)
-	return outcome.Verdicts[check], err
-}
-
 // hold brings a step's rows to hand, with those of each pinned step above it, which whatever is
 // computed later must agree with.
 func (s *Session) hold(ctx context.Context, step *plan.Step) error {

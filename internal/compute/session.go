@@ -60,6 +60,7 @@ type state struct {
 	located string // a SELECT of its rows, once they are at hand
 	release string // the statement that frees them
 	draft   *draft // set if they were computed straight into a result file
+	drafted string // the finished file, until it is stored
 	sought  bool   // the cache has been asked for it
 
 	binding  sync.Once
@@ -108,7 +109,7 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 		s.name(step)
 		s.states[step].problems, s.states[step].unread = unfetched[step], false
 		for _, check := range step.Checks {
-			for _, query := range check.Steps() {
+			for _, query := range append([]*plan.Step{check.Query}, check.Screens...) {
 				s.name(query)
 				s.states[query].unread = true
 			}

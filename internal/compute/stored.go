@@ -61,11 +61,14 @@ func (s *Session) startDraft(ctx context.Context, step *plan.Step, small bool, p
 	return d, err
 }
 
-// Store puts the rows of a held step in the cache.
-func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) (err error) {
+// Draft writes the rows of a held step to a scratch file, unless that has been done.
+func (s *Session) Draft(ctx context.Context, step *plan.Step, rows int64) (err error) {
+	st := s.states[step]
+	if st.drafted != "" {
+		return nil
+	}
 	progress, end := s.monitor.Begin("storing " + step.Name)
 	defer end()
-	st := s.states[step]
 	d := st.draft
 	if d == nil {
 		d, err = s.startDraft(ctx, step, s.Small(step, rows), progress)
@@ -73,10 +76,20 @@ func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) (err e
 	if err == nil {
 		_, err = s.engine.Exec(ctx, duck.Statement{SQL: fmt.Sprintf("CHECKPOINT %s; DETACH %[1]s", d.name)})
 	}
-	var path string
-	if err == nil {
-		path, err = s.store.Results.Put(st.key, d.path)
+	if err != nil {
+		return fmt.Errorf("storing the result: %w", err)
 	}
+	st.drafted = d.path
+	return nil
+}
+
+// Store puts the rows of a held step in the cache.
+func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error {
+	if err := s.Draft(ctx, step, rows); err != nil {
+		return err
+	}
+	st := s.states[step]
+	path, err := s.store.Results.Put(st.key, st.drafted)
 	if err == nil && st.draft != nil {
 		err = s.attach(ctx, st, path) // its readers have no other copy
 	}

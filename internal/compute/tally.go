@@ -27,8 +27,8 @@ type tallies []*tally
 func (s *Session) tallies(fusion *plan.Fusion, writes []plan.Write, work Work) tallies {
 	var all tallies
 	for _, check := range work.Checks {
-		if check.Screen != nil && !work.Unscreened {
-			all = append(all, &tally{from: fusion.Read(check.Screen), check: check, screen: true})
+		if len(check.Screens) > 0 && !work.Unscreened {
+			all = append(all, &tally{from: fusion.Read(check.Fused()), check: check, screen: true})
 			continue
 		}
 		if check.Scan == nil {

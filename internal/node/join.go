@@ -83,36 +83,3 @@ func join(n *Node, b *Builder) diag.Text {
 	}
 	return b.offer(columns, names, adding)
 }
-
-// multiplied finds the input's rows that match several rows. That means computing the input a second
-// time, so it is done only if some key repeats in the other table.
-func multiplied(n *Node) Notice {
-	repeated := func(b *Builder) (left Table, matched keys, subquery diag.Text, read []diag.Text) {
-		left, right := b.input().called("l"), b.table(With).called("r")
-		matched = keysOf(n.Get("match"), left, right)
-		selected, read := matched.renamed("r", names{})
-		present := each(matched.right(), func(key diag.Text) diag.Text { return sql(key, "%s IS NOT NULL", key) })
-		return left, matched, b.sql("SELECT %s, count(*) AS matches FROM %s WHERE %s GROUP BY ALL HAVING count(*) > 1",
-			selected, right.from(), diag.Join(present, " AND ")), read
-	}
-	notice := Notice{Test: Test{Name: "multiplied", Place: n.Key, Message: !n.Is("multiply", "error")}}
-	notice.Screen = &Select{Reads: []Port{With}, Sees: []Port{Input}, SQL: func(b *Builder) diag.Text {
-		_, matched, subquery, _ := repeated(b)
-		if k := matched[0]; len(matched) == 1 && k.rightSQL.Value == k.right.sql.Value && (k.right.Type == "BIGINT" || k.right.Type == "INTEGER") {
-			// Ids lie close together, so one bit for each makes far fewer groups, in a fifth of the time.
-			return b.sql("SELECT 1 FROM %s GROUP BY %s >> 5 HAVING count(%s) > bit_count(bit_or(1::BIGINT << (%s & 31)))",
-				b.table(With).called("r").from(), k.rightSQL, k.rightSQL, k.rightSQL)
-		}
-		return subquery
-	}}
-	notice.Select.SQL = func(b *Builder) diag.Text {
-		left, matched, subquery, read := repeated(b)
-		if !notice.Message {
-			return b.sql("SELECT l.* FROM %s SEMI JOIN (%s) AS r ON %s", left.from(), subquery, matched.equal(read))
-		}
-		return b.sql("SELECT 'warning' AS level, format('the join turns {:,} of its input''s rows into {:,}, since {} has several rows for a key, such as {}; "+
-			"use a lookup or a dedupe, or set `multiply: allow`', count(*), sum(r.matches)::BIGINT, %s, min(%s)) AS message\nFROM %s JOIN (%s) AS r ON %s\nHAVING count(*) > 0",
-			quote.Text(b.table(With).Alias), matched.shown(), left.from(), subquery, matched.equal(read))
-	}
-	return notice
-}

@@ -67,8 +67,8 @@ type Recipe struct {
 type Notice struct {
 	Test
 	Select
-	// Screen, if set, is much cheaper, and gives a row whenever Select might.
-	Screen *Select
+	// Screens are much cheaper, the cheapest first. Each gives a row whenever Select might.
+	Screens []Select
 }
 
 // Node is what a recipe is made from: the settings, and the traits of the expressions in them.

@@ -20,8 +20,8 @@ type Check struct {
 	Query *Step
 	// Scan is set if the test looks at one row at a time, and can share a scan with its like.
 	Scan *Scan
-	// Screen, if set, runs in place of Query. Only if it gives a row does Query have to.
-	Screen *Step
+	// Screens run in place of Query. One that gives no row shows that Query would give none.
+	Screens []*Step
 }
 
 // Scan is a row test: the rows of From that match Where fail.
@@ -30,12 +30,17 @@ type Scan struct {
 	Where diag.Text
 }
 
-// Steps lists the check's queries.
-func (c *Check) Steps() []*Step {
-	if c.Screen != nil {
-		return []*Step{c.Query, c.Screen}
+// Fused is what a statement computes for the check: its surest screen, or else its query.
+func (c *Check) Fused() *Step {
+	if len(c.Screens) > 0 {
+		return c.Screens[len(c.Screens)-1]
 	}
-	return []*Step{c.Query}
+	return c.Query
+}
+
+// ScreensApart reports whether the screens read only a columnar file, and so gain nothing by being fused.
+func (c *Check) ScreensApart() bool {
+	return len(c.Screens) > 0 && c.Fused().Inputs[0].Source != nil && !c.Fused().Inputs[0].Source.Text()
 }
 
 func (c *Compiler) newCheck(owner *Step, test node.Test) *Check {

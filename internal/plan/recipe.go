@@ -121,9 +121,9 @@ func (k *cooking) fill(step *Step, s node.Select, role string) *Step {
 func (k *cooking) notice(notice node.Notice) *Check {
 	check := k.c.newCheck(k.owner, notice.Test)
 	k.fill(check.Query, notice.Select, notice.Name).Owner = k.owner
-	if notice.Screen != nil {
-		check.Screen = k.fill(k.c.testStep(k.owner, notice.Test), *notice.Screen, notice.Name+" screen")
-		check.Screen.Owner = k.owner
+	for _, screen := range notice.Screens {
+		step := k.fill(k.c.testStep(k.owner, notice.Test), screen, notice.Name+" screen")
+		step.Owner, check.Screens = k.owner, append(check.Screens, step)
 	}
 	return check
 }

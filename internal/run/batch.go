@@ -36,6 +36,7 @@ func (r *runner) runBatch(ctx context.Context, batch []*task) error {
 	if problem != nil {
 		r.log("info", nil, "a fused statement failed, so it is redone node by node")
 	}
+	defer r.draftAhead(ctx, batch)()
 	var open []*task
 	for _, t := range batch {
 		if problem != nil && !r.tasks.stopped(t) {

@@ -139,10 +139,28 @@ func (r *runner) keep(ctx context.Context, t *task) error {
 	case !t.held || !r.worthStoring(t):
 		return nil
 	}
-	err := r.session.Store(ctx, t.Step, *t.result.Rows)
+	t.drafting.Wait()
+	err := t.undrafted
+	if err == nil {
+		err = r.session.Store(ctx, t.Step, *t.result.Rows)
+	}
 	if err != nil && !t.Pinned() && ctx.Err() == nil {
 		r.log("warning", t.Step, err.Error()) // it can be derived again
 		return nil
 	}
 	return err
+}
+
+// draftAhead writes the files of small results side by side, so that keep has only to name them.
+func (r *runner) draftAhead(ctx context.Context, batch []*task) (wait func()) {
+	for _, t := range batch {
+		if t.held && r.worthStoring(t) && r.session.Small(t.Step, *t.result.Rows) {
+			t.drafting.Go(func() { t.undrafted = r.session.Draft(ctx, t.Step, *t.result.Rows) })
+		}
+	}
+	return func() {
+		for _, t := range batch {
+			t.drafting.Wait()
+		}
+	}
 }

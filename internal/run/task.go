@@ -2,6 +2,7 @@ package run
 
 import (
 	"slices"
+	"sync"
 
 	"penstock/internal/compute"
 	"penstock/internal/diag"
@@ -28,6 +29,9 @@ type task struct {
 	copies  []compute.Copy
 	copied  map[*plan.Step]int64
 	settled bool
+	// drafting writes its result file ahead, and undrafted is why that failed.
+	drafting  sync.WaitGroup
+	undrafted error
 	// problems are its own failure, and blocker is the first failure above it.
 	problems diag.List
 	blocker  *task
