@@ -38,7 +38,7 @@ func withKeys(b *Builder, matched keys) diag.Text {
 
 func repeatedKeys(b *Builder, matched keys) diag.Text {
 	selected, _ := matched.renamed("r", names{})
-	return b.sql("SELECT %s, count(*) AS matches FROM %s GROUP BY ALL HAVING count(*) > 1", selected, withKeys(b, matched))
+	return b.sql("SELECT %s, count(*) AS matches FROM %s GROUP BY %s HAVING count(*) > 1", selected, withKeys(b, matched), matched.right())
 }
 
 // keyOutOfOrder costs no more than the scan. Many tables are sorted by their key, and keys that rise do not repeat.

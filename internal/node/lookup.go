@@ -28,6 +28,7 @@ func lookupRecipe(n *Node) Recipe {
 	recipe := only(func(b *Builder) diag.Text {
 		left, right := b.input().called("l").keepingOrder(), b.table(With).called("r")
 		matched := keysOf(n.Get("match"), left, right)
+		matched.refuseLooseMatch(left, right)
 		columns, names := addedColumns(n, left, right, matched)
 		order := right.order(n.Get("order_by"), false)
 		return b.offer(columns, names, func(calls []Call) diag.Text {
@@ -47,6 +48,22 @@ func lookupRecipe(n *Node) Recipe {
 		recipe.Notices = []Notice{{Test: Test{Name: "unmatched", Place: n.Get("unmatched").Key}, Select: *byPresence(n, "ANTI")}}
 	}
 	return recipe
+}
+
+// refuseLooseMatch catches a key with a collation such as NOCASE, which could match several of the
+// other table's distinct keys. A type does not show its collation, but two of them cannot be combined.
+func (all keys) refuseLooseMatch(left, right Table) {
+	b := left.b
+	collated := func(t Table, c column) bool {
+		_, err := b.Describe(b.sql("SELECT %s = ('' COLLATE nfc) FROM %s", c.sql, t.from()))
+		return diag.In(err) != nil
+	}
+	for _, k := range all {
+		if k.left.IsText() && k.right.IsText() && collated(left, k.left) && !collated(right, k.right) {
+			b.errorf(k.left.sql, "column %q has a collation that %q lacks, so a row could match several keys", k.left.Name, k.right.Name).
+				Hintf("give both the same collation")
+		}
+	}
 }
 
 // answers is a table with one row for each key.
@@ -76,7 +93,8 @@ func lookUp(right Table, matched keys, columns []column, order []diag.Text, labe
 		}
 		a.values = append(a.values, value)
 	}
-	table := b.sql("SELECT %s\n  FROM %s GROUP BY ALL", selected, right.from())
+	// GROUP BY ALL would ignore a key's collation.
+	table := b.sql("SELECT %s\n  FROM %s GROUP BY %s", selected, right.from(), matched.right())
 	if len(order) > 0 {
 		// The fields settle any tie, so that the answer is always the same.
 		table = b.sql("SELECT %s FROM %s\n  QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1",

@@ -92,6 +92,7 @@ func (m *mapping) byLookup(row *spec.Value, target conversion) mapped {
 	from, codes := m.source(row), m.table(Port(port)).called(quote.Name("codes "+strconv.Itoa(port)))
 	field := codes.column(settings.Get("field").Text)
 	result, matched := mapped{name: row.Get("name").Text.Value}, keys{keyOf(from, codes.column(settings.Get("match").Text))}
+	matched.refuseLooseMatch(m.input, codes)
 	found := lookUp(codes, matched, []column{field}, codes.order(settings.Get("order_by"), false), fmt.Sprintf("mapping %q: ", result.name))
 	m.joins = append(m.joins, found.join)
 	result.convert(column{field.Column, found.values[0]}, target)

@@ -20,8 +20,9 @@ func (f *Field) Schema() Schema {
 		forms = append(forms, f.Or.forms()...)
 	}
 	if !f.Required && f.Type != Any {
-		forms = append(forms, Schema{"type": "null"})
+		forms = append(forms, Schema{"type": []string{"null"}})
 	}
+	forms = merged(forms)
 	schema := Schema{"anyOf": forms}
 	if len(forms) == 1 {
 		schema = maps.Clone(forms[0])
@@ -32,17 +33,31 @@ func (f *Field) Schema() Schema {
 	return schema
 }
 
+// merged joins the forms that say nothing but a type.
+func merged(forms []Schema) []Schema {
+	var types []string
+	forms = slices.DeleteFunc(forms, func(form Schema) bool {
+		plain, ok := form["type"].([]string)
+		types = append(types, plain...)
+		return ok
+	})
+	if types == nil {
+		return forms
+	}
+	return append(forms, Schema{"type": types})
+}
+
 // forms lists the ways to write the field.
 func (f *Field) forms() []Schema {
 	switch f.Type {
 	case Any:
 		return []Schema{{}}
 	case Flag:
-		return []Schema{{"type": "boolean"}, templated}
+		return []Schema{{"type": []string{"boolean"}}, templated}
 	case Count:
 		return []Schema{{"type": "integer", "minimum": 0}, templated}
 	case Number:
-		return []Schema{{"type": "number"}, templated}
+		return []Schema{{"type": []string{"number"}}, templated}
 	case Choice:
 		return []Schema{{"enum": f.Choices}, templated}
 	case Record:

@@ -130,3 +130,18 @@ func TestJoinWithParquetTellsOfMultipliedRows(t *testing.T) {
 		}
 	}
 }
+
+func TestLookupRefusesAKeyThatMatchesLoosely(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"pipes/p.yaml": `nodes:
+  - codes: {sql: "SELECT unnest(['a', 'A']) AS k, 1 AS v"}
+  - loose_codes: {sql: "SELECT k COLLATE NOCASE AS k, v FROM codes"}
+  - rows: {sql: "SELECT 'a' COLLATE NOCASE AS k"}
+  - both: {lookup: {with: loose_codes, match: k}}
+  - one: {from: rows, lookup: {with: codes, match: k}}
+  - mapped: {from: rows, mapping: [{name: k, lookup: {with: codes, match: k, field: v}}]}
+`})
+	p.equal("with one collation", p.rows("p.both"), "k,v\na,1\n")
+	_, problems, _ := p.call("check")
+	p.equal("refusals in "+problems, strings.Count(problems, "has a collation that"), 2)
+}
