@@ -17,7 +17,11 @@ func (s *Session) build(ctx context.Context, step *plan.Step) (diag.Text, error)
 	making := step.Making
 	b := &node.Builder{Engine: builderEngine{s, ctx, step}, Name: step.Table, Tables: map[node.Port]node.Table{}, Place: making.Place, Today: making.Today}
 	for port, table := range making.Tables {
-		b.Tables[port] = node.Table{Name: table.Table, Alias: table.Alias, Columns: s.Columns(table.Step), Sorted: table.Sorted}
+		t := node.Table{Name: table.Table, Alias: table.Alias, Columns: s.Columns(table.Step), Sorted: table.Sorted}
+		if last := len(t.Columns) - 1; table.WithFile {
+			t.Columns, t.ByName = t.Columns[:last], t.Columns[last:]
+		}
+		b.Tables[port] = t
 	}
 	if making.Caution != "" {
 		s.noteOnce(step, true, making.Caution)

@@ -78,7 +78,7 @@ func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement, s
 func (s *Session) missing(ctx context.Context, step *plan.Step, problem *diag.Diagnostic, name string, inputs []*plan.Step) *diag.Diagnostic {
 	problem.Message = fmt.Sprintf("column %q is not in the input of %s", name, describeStep(step))
 	if name == source.FileColumn {
-		return problem.Hintf("only the node that reads a pattern can name it; there, write SELECT *, %s", name)
+		return problem.Hintf("only the node that reads a pattern can name it; there, write SELECT *, %s or compute a column from it", name)
 	}
 	if dropper := s.dropperOf(ctx, inputs, name, map[*plan.Step]bool{}); dropper != nil && dropper.Place.Span().File == problem.File {
 		return problem.Hintf("node %q (line %d) drops it", dropper.Node, dropper.Place.Span().Line)

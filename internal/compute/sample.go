@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/node"
@@ -20,6 +21,7 @@ func (s *Session) settleSample(ctx context.Context, step *plan.Step) {
 	case table.Rows <= step.Sample.First:
 		step.Sample = project.Sample{}
 	default:
+		s.sampled = true
 		s.noteOnce(step, false, fmt.Sprintf("%s is sampled: %s; it has %s", step.Name, step.Sample, diag.Count(table.Rows, "row")))
 	}
 }
@@ -45,8 +47,15 @@ func (s *Session) warnOfSamples(step *plan.Step) {
 			}
 		}
 	}
+	if step.Making != nil && step.Making.Surveys && len(step.Samples) > 0 {
+		s.noteOnce(step, false, "its columns are only the values in the sample; `values` would fix them")
+	}
 	for _, check := range step.Checks {
-		other := func(input *plan.Step) bool { return input != step.Rows() && len(input.Samples) > 0 }
+		// A kind's own check reads the node's input first.
+		other := func(input *plan.Step) bool {
+			own := input == step.Rows() || strings.HasPrefix(input.Name, step.Name+".") || (check.Query.Owner != nil && input == check.Query.Inputs[0])
+			return !own && len(input.Samples) > 0
+		}
 		if !check.Warning && !check.Message && slices.ContainsFunc(check.Query.Inputs, other) {
 			check.Warning = true
 			s.noteOnce(step, false, fmt.Sprintf("test %s reads another table's sample, so here it only warns", check.Name))

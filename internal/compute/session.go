@@ -46,6 +46,7 @@ type Session struct {
 	states  map[*plan.Step]*state
 	sources map[*source.Source]*opened
 	said    sync.Map
+	sampled bool // some source is
 }
 
 type state struct {
@@ -104,6 +105,8 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 		if step.Sample.Partial() && step.Source != nil && unfetched[step] == nil {
 			s.settleSample(ctx, step)
 		}
+	}
+	for _, step := range p.Steps {
 		step.Estimate()
 		s.warnOfSamples(step)
 		s.name(step)
@@ -147,7 +150,8 @@ func (s *Session) name(step *plan.Step) {
 }
 
 func (s *Session) accepts(step *plan.Step) bool {
-	return s.reuse == Everything || (s.reuse == Stable && !step.Volatile)
+	// A new draw in a sampled run would make the full results below it stale.
+	return s.reuse == Everything || (s.sampled && step.Pinned() && len(step.Samples) == 0) || (s.reuse == Stable && !step.Volatile)
 }
 
 // Key names the step's result.

@@ -55,7 +55,7 @@ func (b *Builder) Build(s Select) (diag.Text, error) {
 func (b *Builder) table(port Port) Table {
 	t := b.Tables[port]
 	t.b, t.port = b, port
-	return t
+	return t.hiding(each(t.ByName, func(c tabular.Column) diag.Text { return b.sql("%s", quote.Name(c.Name)) }))
 }
 
 func (b *Builder) input() Table { return b.table(Input) }

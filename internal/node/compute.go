@@ -41,8 +41,8 @@ func compute(n *Node, b *Builder) diag.Text {
 		// A new column that another one uses gets a SELECT of its own, so that it is computed once, and first.
 		from, excluded := b.sql("%s", t.from()), extraNames(arriving)
 		for i, c := range assigned {
-			if name := c.Key.Value; n.uses[strings.ToLower(name)] && !tabular.Has(t.Columns, name) {
-				from, excluded = b.sql("(SELECT *, %s FROM %s) AS %s", named(c.SQL, name), from, t.alias()), append(excluded, identifier(c.Key))
+			if _, known := t.find(c.Key); n.uses[strings.ToLower(c.Key.Value)] && !known {
+				from, excluded = b.sql("(SELECT *, %s FROM %s) AS %s", named(c.SQL, c.Key.Value), from, t.alias()), append(excluded, identifier(c.Key))
 				assigned[i] = &spec.Value{Key: c.Key, SQL: identifier(c.Key)}
 			}
 		}

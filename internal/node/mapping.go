@@ -61,6 +61,11 @@ func mappingRecipe(n *Node) Recipe {
 	seen := names{}
 	for _, row := range n.Get("columns").Items {
 		checkMappingRow(n, row, seen)
+		for _, e := range row.Find(spec.Expression) {
+			if n.parsed[e].Volatile && rejecting && (row.Has("type") || (row.Has("codes") && !row.Has("default"))) {
+				n.errorf(e.Text, "this may give another value each time, so the kept rows and the rejects could disagree").Hintf("compute it in a node before this one")
+			}
+		}
 		recipe.Volatile = recipe.Volatile || row.Is("generate", "uuid")
 		recipe.OrderDependent = recipe.OrderDependent || row.Is("generate", "sequence")
 		if row.Is("generate", "sequence") {
@@ -68,12 +73,7 @@ func mappingRecipe(n *Node) Recipe {
 		}
 		recipe.Joins, recipe.UsesToday = recipe.Joins || row.Has("lookup"), recipe.UsesToday || row.Is("generate", "today")
 	}
-	switch {
-	case !rejecting:
-		recipe.NoRejects = "set `on_error: reject` on it"
-	case n.Volatile:
-		recipe.NoRejects = "its expressions may give other values each time; compute those in a node before it"
-	default:
+	if recipe.NoRejects = "set `on_error: reject` on it"; rejecting {
 		recipe.Rejects = &Select{SQL: func(b *Builder) diag.Text {
 			m := newMapping(n, b)
 			return b.sql("SELECT %s\nFROM %s\nWHERE %s%s", b.failedRows(m.input, m.failures), m.from(), anyOf(b.Place, m.failures), m.input.inOrder())

@@ -22,7 +22,7 @@ func init() {
 			measuresField.Under("measures", "What goes in the cells. With several, a column is named VALUE_MEASURE.").Needed(),
 			spec.ListOf("values", spec.Constant, "Fixes the columns. The log tells of other values. Without it, even `check` has to compute the node's input."),
 			spec.Field{Key: "fill", Type: spec.Constant, Doc: "What goes in a cell that would be NULL."},
-		).Under("pivot", fmt.Sprintf("Turns the values of a column into columns: at most %d of them. `NODE.groups` is the same in long form.", MaxPivotColumns)),
+		).Under("pivot", fmt.Sprintf("Turns the values of a column into columns: at most %d of them. `penstock show PIPE.NODE.groups` prints the same in long form.", MaxPivotColumns)),
 		Example: "pivot: {by: [customer_id], column: status, measures: {total: sum(amount)}, fill: 0}",
 		recipe:  pivotRecipe,
 	})

@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/digest"
@@ -112,8 +113,8 @@ func (d *Definition) Recipe(ctx context.Context, engine *duck.Engine) (*Recipe, 
 	}
 	recipe.Volatile, recipe.OrderDependent = recipe.Volatile || n.Volatile, recipe.OrderDependent || n.OrderDependent
 	recipe.Hash, recipe.Columns = digest.Of(Version, d.Settings.Meaning(), query.Hash), query.Columns
-	for _, column := range d.Settings.Find(spec.Column, spec.Order) {
-		recipe.Columns[column.Text.Value] = true
+	for _, name := range d.Settings.ColumnNames() {
+		recipe.Columns[strings.ToLower(name)], recipe.Columns[strings.ToLower(direction.ReplaceAllString(name, "$1"))] = true, true
 	}
 	return &recipe, nil
 }
@@ -148,7 +149,7 @@ func (n *Node) parse(ctx context.Context, engine *duck.Engine) (*sqlast.Query, e
 // theRest is the input's rows that the node did not keep. It is for a node whose choice of rows
 // could differ a second time: the rejects must agree with the one stored answer.
 var theRest = &Select{Reads: []Port{Input, Kept}, SQL: func(b *Builder) diag.Text {
-	return b.sql("SELECT * FROM %s\nEXCEPT ALL\nSELECT * FROM %s", b.table(Input).Name, b.table(Kept).Name)
+	return b.sql("SELECT %s FROM %s\nEXCEPT ALL\nSELECT * FROM %s", b.input().star(), b.input().Name, b.table(Kept).Name)
 }}
 
 // splitBy keeps the rows for which a condition is true, and rejects those for which it is false or NULL.

@@ -18,7 +18,7 @@ func init() {
 				if n.Is("nulls", "first") {
 					keys = each(keys, func(key diag.Text) diag.Text { return sql(key, "%s NULLS FIRST", key) })
 				}
-				return b.sql("SELECT * FROM %s\nORDER BY %s", b.input().from(), keys)
+				return b.sql("SELECT %s FROM %s\nORDER BY %s", b.input().star(), b.input().from(), keys)
 			})
 			recipe.Sorted = true
 			return recipe

@@ -17,6 +17,8 @@ type Table struct {
 	// Name is quoted. Alias is what the user calls it.
 	Name, Alias string
 	Columns     []tabular.Column
+	// ByName are columns that only naming them selects, such as a pattern's _file.
+	ByName []tabular.Column
 	// Sorted means that its order was asked for, and must be kept.
 	Sorted bool
 
@@ -110,7 +112,7 @@ func (t Table) star(replaced ...diag.Text) diag.Text {
 func (t Table) assign(columns []*spec.Value) []diag.Text {
 	var replaced, added []diag.Text
 	for _, c := range columns {
-		if old, ok := t.find(c.Key); ok {
+		if old, _ := t.find(c.Key); tabular.Has(t.Columns, old.Name) {
 			replaced = append(replaced, sql(c.SQL, "%s AS %s", c.SQL, quote.Name(old.Name)))
 		} else {
 			added = append(added, named(c.SQL, c.Key.Value))
@@ -120,11 +122,15 @@ func (t Table) assign(columns []*spec.Value) []diag.Text {
 }
 
 func (t Table) find(name diag.Text) (column, bool) {
-	i := slices.IndexFunc(t.Columns, func(c tabular.Column) bool { return strings.EqualFold(c.Name, name.Value) })
+	known := t.Columns
+	if len(t.ByName) > 0 {
+		known = slices.Concat(known, t.ByName)
+	}
+	i := slices.IndexFunc(known, func(c tabular.Column) bool { return strings.EqualFold(c.Name, name.Value) })
 	if i < 0 {
 		return column{Column: tabular.Column{Name: name.Value}, sql: identifier(name)}, false
 	}
-	return column{Column: t.Columns[i], sql: name.Becomes(t.qualified(quote.Name(t.Columns[i].Name)))}, true
+	return column{Column: known[i], sql: name.Becomes(t.qualified(quote.Name(known[i].Name)))}, true
 }
 
 // column finds a column that must be there. A missing one has no type.

@@ -154,7 +154,7 @@ func (c *Compiler) seal(step *Step, parts ...any) {
 	if len(step.Problems) > 0 {
 		return
 	}
-	step.Code = digest.Of(duck.Version, c.project.Zone.String(), strings.ToLower(step.Name), parts)
+	step.Code = digest.Of(duck.Version, c.project.Zone.String(), step.Name, parts)
 }
 
 // fail records a problem of the step, or else an error that ends the whole call.

@@ -86,6 +86,7 @@ func (c *Compiler) unconnected(template *project.Pipe) *instance {
 			in.set(param, *param.Default)
 		} else {
 			in.set(param, c.standIn(param))
+			in.standIns = true
 		}
 	}
 	return in

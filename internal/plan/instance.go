@@ -25,6 +25,10 @@ type instance struct {
 	usedAt          diag.Text
 	// missing lists the required params that have only a stand-in, which is good for checking alone.
 	missing []string
+	// standIns means that it, or what uses it, has such a param.
+	standIns bool
+	// arguments are the values that its reader passed, as NAME=VALUE.
+	arguments []string
 	// steps has one for each node, and all has the steps inside those too.
 	steps, all []*Step
 	gate       *Step // nil for a valid pipe
@@ -94,8 +98,11 @@ func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map
 		switch {
 		case passed && (!has || digest.Of(arg) != digest.Of(own)):
 			own, shown = arg, append(shown, name+" := "+showArgument(arg))
+			for _, item := range arg.Items {
+				in.arguments = append(in.arguments, name+"="+item)
+			}
 		case !has:
-			own, in.missing = c.standIn(param), append(in.missing, name)
+			own, in.missing, in.standIns = c.standIn(param), append(in.missing, name), true
 		}
 		in.set(param, own)
 	}
@@ -170,7 +177,7 @@ func (in *instance) chooseOutput() (problem *diag.Diagnostic) {
 		for _, need := range step.Needs() {
 			read[need] = true
 		}
-		sound = sound && len(step.Problems) == 0
+		sound = sound && step.Compiled() && len(step.Problems) == 0
 	}
 	var ends []string
 	for _, step := range in.steps {

@@ -17,7 +17,7 @@ import (
 func (c *Compiler) compileNodes(ctx context.Context, in *instance) (mistakes diag.List) {
 	for _, written := range in.pipe.Nodes {
 		step := c.newStep(in.name+"."+written.Name.Value, written.Name)
-		step.Pipe, step.Node, step.Within = in.home, in.prefix+written.Name.Value, in.within(step.Name)
+		step.Pipe, step.Node, step.Within, step.Arguments = in.home, in.prefix+written.Name.Value, in.within(step.Name), in.arguments
 		mistakes = append(mistakes, c.compileNode(ctx, in, step, written)...)
 		in.all, in.steps = append(in.all, step), append(in.steps, c.unit.instead(step))
 	}
@@ -33,6 +33,9 @@ func (c *Compiler) compileNode(ctx context.Context, in *instance, step *Step, wr
 	}()
 	r := &spec.Reader{Reader: &yamldoc.Reader{}, Scope: c.scope(in), Values: jinja.Bindings{}}
 	definition := node.Read(r, written.Body)
+	if in.standIns && r.FromParam && !slices.ContainsFunc(r.Problems, func(p *diag.Diagnostic) bool { return p.Code == diag.Template }) {
+		return nil // a stand-in is no choice or constant that the user made, so the node waits for a real value
+	}
 	if step.Problems = r.Problems; len(r.Problems) > 0 {
 		return slices.DeleteFunc(slices.Clone(r.Problems), func(problem *diag.Diagnostic) bool { return problem.Code != diag.YAML })
 	}
@@ -86,7 +89,7 @@ func (c *Compiler) scope(in *instance) jinja.Scope {
 // beside makes a step that belongs to a node, such as its rejects.
 func (c *Compiler) beside(owner *Step, name string) *Step {
 	step := c.newStep(owner.Name+"."+name, owner.Place)
-	step.Pipe, step.Node, step.Within = owner.Pipe, owner.Node+"."+name, owner.Within
+	step.Pipe, step.Node, step.Within, step.Arguments = owner.Pipe, owner.Node+"."+name, owner.Within, owner.Arguments
 	return step
 }
 

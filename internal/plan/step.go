@@ -25,6 +25,8 @@ type Step struct {
 	Place      diag.Text
 	// Within tells which use of a template the step is part of, if any.
 	Within string
+	// Arguments are the params that its pipe's reader passed, as NAME=VALUE.
+	Arguments []string
 	// Table is the quoted name under which other steps' SQL reads it. It is unique in the plan.
 	Table string
 

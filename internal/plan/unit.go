@@ -95,7 +95,9 @@ func (c *Compiler) compileUnitTest(ctx context.Context, pipe *project.Pipe, test
 	above := Closure(tested)
 	t.Problems = (&Plan{Steps: above}).Problems()
 	for _, given := range c.unit.given {
-		if len(t.Problems) == 0 && (!slices.Contains(above, given) || given == tested) {
+		if given == tested {
+			t.Problems = diag.List{given.Place.Errorf(diag.Name, "these are the very rows under test").Hintf("give rows to what comes before them")}
+		} else if len(t.Problems) == 0 && !slices.Contains(above, given) {
 			t.Problems = diag.List{given.Place.Errorf(diag.Name, "these rows are never read by the node under test, %q", tested.Node)}
 		}
 	}

@@ -29,7 +29,8 @@ func (c *Compiler) compileUse(ctx context.Context, n names, d *node.Definition) 
 		c.fail(step, template.Problems)
 		return
 	}
-	inner := &instance{pipe: template, home: n.in.home, name: step.Name, prefix: step.Node + ".", usedAt: d.Use.Template.Text}
+	inner := &instance{pipe: template, home: n.in.home, name: step.Name, prefix: step.Node + ".", usedAt: d.Use.Template.Text,
+		standIns: n.in.standIns, arguments: n.in.arguments}
 	inner.inputs = c.connect(ctx, n, d, template)
 	c.passParams(step, inner, d.Use.Params, c.scope(n.in), d.Use.Template.Text)
 	if len(step.Problems) > 0 {

@@ -34,6 +34,9 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 			node.File = t.Export.Shown
 		} else if t.computes {
 			r.session.Accept(t.Step, t.result)
+			if lastFailure(r.session, r.store, t.Step) != "" {
+				r.store.Facts.Put(failureKey(r.session, t.Step), "")
+			}
 		}
 		if t.computes && t.known {
 			node.Note = "up to date, but not stored, so it was derived again"
@@ -115,14 +118,27 @@ func (r *runner) judge(t *task) []Test {
 		}
 		tests = append(tests, test)
 		if verdict.Fails(check) {
-			problem := check.Place.Errorf(diag.Test, "%s", describeFailure(check, verdict)).
-				Hintf("see them with: penstock show %s --failing %s", quote.Shell(t.Pipe+"."+t.Node), quote.Shell(check.Name))
+			problem := check.Place.Errorf(diag.Test, "%s", describeFailure(check, verdict)).Hintf("%s", howToSee(t, check))
 			problem.Node, t.problems = t.Name, append(t.problems, problem)
 		} else if verdict.Count > 0 {
 			r.log("warning", t.Step, describeFailure(check, verdict))
 		}
 	}
 	return tests
+}
+
+func howToSee(t *task, check *plan.Check) string {
+	hint := fmt.Sprintf("see them with: penstock show %s --failing %s", quote.Shell(t.Pipe+"."+t.Node), quote.Shell(check.Name))
+	for _, argument := range t.Arguments {
+		hint += " --param " + quote.Shell(argument)
+	}
+	if len(t.Samples) > 0 {
+		hint += " --sample"
+	}
+	if t.Volatile {
+		hint += "\nthe node is volatile, so that shows another draw of its rows"
+	}
+	return hint
 }
 
 func describeFailure(check *plan.Check, verdict compute.Verdict) string {

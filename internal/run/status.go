@@ -46,6 +46,11 @@ func failureKey(session *compute.Session, step *plan.Step) string {
 	return "failure:" + session.Fingerprint(step)
 }
 
+func lastFailure(session *compute.Session, cache *store.Store, step *plan.Step) (message string) {
+	cache.Facts.Get(failureKey(session, step), &message)
+	return message
+}
+
 // Statuses lists the status of each node of the plan, and of each invalid definition.
 func Statuses(ctx context.Context, session *compute.Session, cache *store.Store, p *plan.Plan, environment string) ([]Status, error) {
 	lastGood, err := cache.History.LastGood(ctx, environment)
@@ -92,13 +97,10 @@ func ownCause(session *compute.Session, cache *store.Store, t *task, last *goodS
 			return describeFailure(check, verdict)
 		}
 	}
-	var failure string
-	switch {
-	case t.known:
-		return ""
-	case cache.Facts.Get(failureKey(session, t.Step), &failure) && failure != "":
+	// A node that was only ever fused may yet fail when it is computed in full.
+	if failure := lastFailure(session, cache, t.Step); failure != "" && (!t.known || (!t.result.Whole && t.Export == nil)) {
 		return "its last run failed: " + failure
-	case last == nil:
+	} else if t.known || last == nil {
 		return ""
 	}
 	now := stateOf(session, t.Step)

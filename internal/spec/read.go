@@ -17,6 +17,8 @@ type Reader struct {
 	Scope jinja.Scope
 	// Values receives those that expressions and constants bind.
 	Values jinja.Bindings
+	// FromParam is set once a param has had a say in a setting other than an expression.
+	FromParam bool
 
 	part string
 }
@@ -89,7 +91,9 @@ func (r *Reader) checkPresence(v *Value) {
 	}
 	for _, field := range v.Field.Fields {
 		if item := v.Get(field.Key); field.Required && (!item.Given || (field.Of != nil && len(item.Items) == 0)) {
-			r.Errorf(item.Text, "%q is required", field.Key)
+			if problem := r.Errorf(item.Text, "%q is required", field.Key); jinja.Has(item.Written.Place().Value) {
+				problem.Code, problem.Message = diag.Template, fmt.Sprintf("%q needs a value, and %s has none", field.Key, item.Written.Place().Value)
+			}
 		}
 	}
 	oneOf, anyOf := v.Field.OneOf, v.Field.AnyOf

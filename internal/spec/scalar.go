@@ -72,6 +72,7 @@ func (r *Reader) evaluate(text diag.Text) ([]diag.Text, jinja.Setting) {
 	}
 	setting, problem := jinja.Evaluate(text, r.Scope)
 	r.add(problem)
+	r.FromParam = r.FromParam || setting.FromParam
 	texts := make([]diag.Text, len(setting.Items))
 	for i, item := range setting.Items {
 		texts[i] = text.Becomes(item)

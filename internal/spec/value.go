@@ -78,6 +78,19 @@ func (v *Value) Find(types ...Type) []*Value {
 	return found
 }
 
+// ColumnNames lists every name at any depth that may be that of an input's column.
+func (v *Value) ColumnNames() (names []string) {
+	if slices.Contains([]Type{Column, Order, Name}, v.Field.Type) {
+		return []string{v.Text.Value}
+	}
+	for _, item := range v.Items {
+		if names = append(names, item.ColumnNames()...); v.Field.Keys == Column {
+			names = append(names, item.Key.Value)
+		}
+	}
+	return names
+}
+
 // Meaning is the value without its places and its spelling, for hashing. It leaves out the text of
 // expressions, whose parse trees are hashed instead.
 func (v *Value) Meaning() any {

@@ -23,6 +23,7 @@ type Expression struct {
 
 	// The rest is set by ParseExpressions.
 
+	Volatile bool
 	// NeedsOrder means that it has a function such as rank or lag, with no order of its own.
 	NeedsOrder bool
 	// Reorders means that it has an IN which the engine runs as a join, and so may not keep the rows' order.
@@ -57,6 +58,11 @@ func ParseExpressions(ctx context.Context, engine *duck.Engine, expressions []*E
 	}
 	for i, item := range parsed {
 		w.confine(expressions[i], item)
+		alone := walker{query: &Query{Params: map[string]diag.Text{}, Columns: map[string]bool{}}}
+		if query.Volatile && len(w.problems) == 0 {
+			alone.walk(item, nil)
+		}
+		expressions[i].Volatile = alone.query.Volatile
 		if column := columnUnder(item); len(column) == 1 && item.text("class") == "FUNCTION" {
 			expressions[i].EarlyColumn = column[0]
 		}
