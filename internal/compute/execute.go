@@ -65,18 +65,18 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 		suspect <- slices.DeleteFunc(slices.Clone(apart), func(check *plan.Check) bool { return s.clears(ctx, check) })
 	}()
 	outcome, err := s.execute(ctx, work)
-	outcome.Suspect = append(outcome.Suspect, <-suspect...)
+	if outcome.Suspect = append(outcome.Suspect, <-suspect...); err != nil {
+		return outcome, err
+	}
 	for _, check := range apart {
-		if err == nil && !slices.Contains(outcome.Suspect, check) {
+		if !slices.Contains(outcome.Suspect, check) {
 			outcome.Verdicts[check] = Verdict{}
 		}
 	}
 	for check, verdict := range outcome.Verdicts {
-		if err == nil {
-			s.store.Facts.Put(s.verdictKey(check), verdict)
-		}
+		s.store.Facts.Put(s.verdictKey(check), verdict)
 	}
-	return outcome, err
+	return outcome, nil
 }
 
 func (s *Session) execute(ctx context.Context, work Work) (Outcome, error) {

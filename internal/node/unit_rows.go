@@ -61,7 +61,7 @@ var spellings = []struct {
 	{regexp.MustCompile(`^(?i:true|false)$`), "BOOLEAN"},
 	{regexp.MustCompile(`^-?(0|[1-9]\d{0,17})$`), "BIGINT"},
 	{regexp.MustCompile(`^-?(0|[1-9]\d{0,37})$`), "HUGEINT"},
-	{regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$`), "DOUBLE"},
+	{spec.PlainNumber, "DOUBLE"},
 	{regexp.MustCompile(`^\d{4}-\d\d-\d\d$`), "DATE"},
 	{regexp.MustCompile(`^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?$`), "TIMESTAMP"},
 	{regexp.MustCompile(`^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:\d\d)?)$`), "TIMESTAMP WITH TIME ZONE"},

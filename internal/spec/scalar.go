@@ -92,15 +92,15 @@ func (r *Reader) names(text diag.Text) []diag.Text {
 	return names
 }
 
-// plainNumber leaves out 007 and 0x10, which are codes though YAML would call them numbers.
-var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$`)
+// PlainNumber leaves out 007 and 0x10, which are codes though YAML would call them numbers.
+var PlainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$`)
 
 // Literal is a scalar as SQL. Only what is written without quotes can be a number or a boolean.
 func Literal(written yamldoc.Value) string {
 	switch text := written.Place().Value; {
 	case !written.Given():
 		return "NULL"
-	case written.IsBool(), written.IsPlain() && plainNumber.MatchString(text):
+	case written.IsBool(), written.IsPlain() && PlainNumber.MatchString(text):
 		return text
 	default:
 		return quote.Text(text)
