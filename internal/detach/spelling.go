@@ -59,19 +59,14 @@ func apart(text string, start, end int, replacement string) string {
 }
 
 // surroundings is the SQL around a value.
-type surroundings struct{ second, last, next sqltext.Token }
-
-func (c surroundings) afterIn() bool   { return c.last.Is("IN") }
-func (c surroundings) insideIn() bool  { return c.last.Is("(") && c.second.Is("IN") }
-func (c surroundings) afterType() bool { return c.last.Is("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ") }
+type surroundings struct {
+	jinja.Preceding
+	next sqltext.Token
+}
 
 // isArgument is true after :=, where a shared pipe takes only literals.
 func (c surroundings) isArgument() bool {
-	return (c.second.Is(":") && c.last.Is("=")) || (c.second.Is("=") && c.last.Is(">"))
-}
-
-func (c surroundings) inSample() bool {
-	return c.last.Is("SAMPLE", "TABLESAMPLE") || (c.last.Is("(") && c.second.Is("RESERVOIR", "BERNOULLI", "SYSTEM", "REPEATABLE"))
+	return (c.Second.Is(":") && c.Last.Is("=")) || (c.Second.Is("=") && c.Last.Is(">"))
 }
 
 // literal has the type and the meaning that the value had when it was bound.
@@ -79,7 +74,7 @@ func (sp spelling) literal(v value.Value, c surroundings) string {
 	tag := "{{ " + jinja.Literal(v) + " }}"
 	items := quote.List(v.Items, func(item string) string { return itemSQL(v.Type, item) })
 	switch {
-	case c.afterType() && (v.Null || inJinja(v.Type) != value.String):
+	case c.AfterType() && (v.Null || inJinja(v.Type) != value.String):
 		return tag
 	case v.Null && c.isArgument() && !sp.exact:
 		return "NULL"
@@ -89,21 +84,21 @@ func (sp spelling) literal(v value.Value, c surroundings) string {
 		return c.cast("[]", v)
 	case awkward.MatchString(items), sp.exact && !isDated(v.Type):
 		return tag
-	case c.afterType():
+	case c.AfterType():
 		return quote.Text(v.Items[0])
-	case v.List && c.insideIn():
+	case v.List && c.InsideIn():
 		return items
-	case v.List && c.afterIn():
+	case v.List && c.AfterIn():
 		return "(" + items + ")"
 	case v.List && v.Type == value.Int && !c.isArgument():
 		return c.cast("["+items+"]", v)
 	case v.List:
 		return "[" + items + "]"
-	case c.inSample():
+	case c.InSample():
 		return v.Items[0]
 	case v.Type == value.Int && v.Items[0] == strconv.Itoa(math.MinInt32), v.Type == value.Int && v.Items[0] == strconv.Itoa(math.MinInt64):
 		return tag // without its sign, the number needs a wider type
-	case strings.HasPrefix(items, "-"), c.next.Is(".", "[", ":") && v.Type != value.String, c.last.Is("INTERVAL") && v.Type != value.Int:
+	case strings.HasPrefix(items, "-"), c.next.Is(".", "[", ":") && v.Type != value.String, c.Last.Is("INTERVAL") && v.Type != value.Int:
 		return "(" + items + ")"
 	}
 	return items
@@ -126,11 +121,8 @@ func itemSQL(kind value.Type, text string) string {
 // cast gives SQL the type of a value.
 func (c surroundings) cast(sql string, like value.Value) string {
 	sql = "CAST(" + sql + " AS " + like.SQLType() + ")"
-	switch {
-	case like.List && c.afterIn():
-		return "(SELECT unnest(" + sql + "))"
-	case like.List && c.insideIn():
-		return "SELECT unnest(" + sql + ")"
+	if like.List && (c.AfterIn() || c.InsideIn()) {
+		return c.ListHere("(" + sql + ")")
 	}
 	return sql
 }

@@ -63,7 +63,7 @@ func (d *draft) substituteSQL(s *scalar) {
 			return inComment(before[len(before)-1].Text, a)
 		}
 		before, after := append(make([]sqltext.Token, 2), sqltext.Code(s.Text[:t.Start])...), append(sqltext.Code(s.Text[t.End:]), sqltext.Token{})
-		return apart(s.text.Value, t.Start, t.End, d.inSQL(a, surroundings{before[len(before)-2], before[len(before)-1], after[0]}))
+		return apart(s.text.Value, t.Start, t.End, d.inSQL(a, surroundings{jinja.Preceding{Second: before[len(before)-2], Last: before[len(before)-1]}, after[0]}))
 	})
 }
 
@@ -92,7 +92,7 @@ func (d *draft) inSQL(a argument, c surroundings) string {
 		return "{% for each_column in " + operand(a.passed) + " %}{{ each_column | identifier }}{% if not loop.last %}, {% endif %}{% endfor %}"
 	case a.isName:
 		return "{{ " + operand(a.passed) + " | identifier }}"
-	case a.gives == a.Spec || c.afterType() || c.inSample():
+	case a.gives == a.Spec || c.AfterType() || c.InSample():
 		return "{{ " + a.passed + " }}"
 	case a.Type == value.String && (a.gives.Type == value.Float || a.gives.Type == value.Datetime), a.Type == value.Int && a.gives.Type == value.Float:
 		d.refuseArgument(a, "SQL would turn its type, %s, into %s in another way", a.gives.Type, a.Type)

@@ -115,21 +115,16 @@ func (s *sqlSink) value(at tag, v value.Value) *diag.Diagnostic {
 	}
 	sql := s.bindings.add(cmp.Or(at.plain, "value"), at.Value, v)
 
-	// DuckDB refuses a parameter in a few places where people expect one to work.
 	pending := s.pending.Text()
-	before := append(make([]sqltext.Token, 2), sqltext.Code(pending.Value)...)
-	last, second := before[len(before)-1], before[len(before)-2]
-	switch {
-	case v.List && last.Is("IN"):
-		sql = "(SELECT unnest" + sql + ")"
-	case v.List && last.Is("(") && second.Is("IN"):
-		sql = "SELECT unnest" + sql
-	case last.Is("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ"):
+	tokens := append(make([]sqltext.Token, 2), sqltext.Code(pending.Value)...)
+	switch before := (Preceding{tokens[len(tokens)-2], tokens[len(tokens)-1]}); {
+	case before.AfterType():
 		s.pending = diag.Builder{}
-		s.pending.Add(pending.Slice(0, last.Start))
-		sql = "(CAST(" + sql + " AS " + last.Text + "))"
-	case !v.List && !v.Null && (v.Type == value.Int || v.Type == value.Float) &&
-		(last.Is("SAMPLE", "TABLESAMPLE") || (last.Is("(") && second.Is("RESERVOIR", "BERNOULLI", "SYSTEM", "REPEATABLE"))):
+		s.pending.Add(pending.Slice(0, before.Last.Start))
+		sql = "(CAST(" + sql + " AS " + before.Last.Text + "))"
+	case v.List:
+		sql = before.ListHere(sql)
+	case !v.Null && (v.Type == value.Int || v.Type == value.Float) && before.InSample():
 		sql = " " + v.String() + " " // a checked number, in canonical spelling
 	}
 	s.flush()

@@ -128,6 +128,9 @@ func (k *cooking) notice(notice node.Notice) *Check {
 	return check
 }
 
+// rejectsAreTheRest reports whether they are worked out from the node's own rows.
+func (k *cooking) rejectsAreTheRest() bool { return slices.Contains(k.Rejects.Reads, node.Kept) }
+
 func (k *cooking) outputs() outputs {
 	made := map[bool]*Step{}
 	return func(name diag.Text, forItsTest bool) (*Step, *diag.Diagnostic) {
@@ -140,22 +143,22 @@ func (k *cooking) outputs() outputs {
 			return nil, problem
 		case k.Rejects == nil:
 			return nil, name.Errorf(diag.Name, "node %q turns no rows away, so it has no rejects", k.owner.Node).Hintf("%s", k.NoRejects)
-		case forItsTest && slices.Contains(k.Rejects.Reads, node.Kept):
+		case forItsTest && k.rejectsAreTheRest():
 			return nil, name.Errorf(diag.Name, "these rejects follow from the node's own rows, so its tests cannot read them").
 				Hintf("put the test on a node below")
 		case made[forItsTest] != nil:
 			return made[forItsTest], nil
 		}
-		shown, after := rejects, []*Step{k.owner}
+		shown, input := rejects, k.shared.Tables[node.Input].Step
 		if forItsTest {
-			shown, after = rejects+" for its tests", nil
+			shown += " for its tests"
 		}
 		step := k.fill(k.c.beside(k.owner, shown), *k.Rejects, rejects)
 		step.Owner, step.Gate, made[forItsTest] = k.owner, k.owner.Gate, step
-		step.Sorted = k.shared.Tables[node.Input].Sorted && !slices.Contains(k.Rejects.Reads, node.Kept)
-		step.orderFrom(k.shared.Tables[node.Input].Step, step.Sorted, k.Order != node.Keeps || slices.Contains(k.Rejects.Reads, node.Kept))
-		if k.c.unit == nil {
-			step.After = after
+		step.Sorted = input.Sorted && !k.rejectsAreTheRest()
+		step.orderFrom(input, step.Sorted, k.Order != node.Keeps || k.rejectsAreTheRest())
+		if k.c.unit == nil && !forItsTest {
+			step.After = []*Step{k.owner}
 		}
 		return step, nil
 	}

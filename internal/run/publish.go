@@ -26,7 +26,6 @@ func (r *runner) publish(ctx context.Context, t *task) error {
 		return fmt.Errorf("%s was not written: %w", t.Export.Shown, err)
 	}
 	r.store.Facts.Put(publishedKey(t.Step), record)
-	r.store.Facts.Put(failureKey(r.session, t.Step), "") // an earlier one no longer explains anything
 	return nil
 }
 

@@ -34,9 +34,9 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 			node.File = t.Export.Shown
 		} else if t.computes {
 			r.session.Accept(t.Step, t.result)
-			if lastFailure(r.session, r.store, t.Step) != "" {
-				r.store.Facts.Put(failureKey(r.session, t.Step), "")
-			}
+		}
+		if t.computes && lastFailure(r.session, r.store, t.Step) != "" {
+			r.store.Facts.Put(failureKey(r.session, t.Step), "") // it no longer explains anything
 		}
 		if t.computes && t.known {
 			node.Note = "up to date, but not stored, so it was derived again"
@@ -156,10 +156,7 @@ func (r *runner) keep(ctx context.Context, t *task) error {
 		return nil
 	}
 	t.drafting.Wait()
-	err := t.undrafted
-	if err == nil {
-		err = r.session.Store(ctx, t.Step, *t.result.Rows)
-	}
+	err := r.session.Store(ctx, t.Step, *t.result.Rows)
 	if err != nil && !t.Pinned() && ctx.Err() == nil {
 		r.log("warning", t.Step, err.Error()) // it can be derived again
 		return nil
@@ -171,7 +168,7 @@ func (r *runner) keep(ctx context.Context, t *task) error {
 func (r *runner) draftAhead(ctx context.Context, batch []*task) (wait func()) {
 	for _, t := range batch {
 		if t.held && r.worthStoring(t) && r.session.Small(t.Step, *t.result.Rows) {
-			t.drafting.Go(func() { t.undrafted = r.session.Draft(ctx, t.Step, *t.result.Rows) })
+			t.drafting.Go(func() { _ = r.session.Draft(ctx, t.Step, *t.result.Rows) }) // Store tries again, and reports a failure
 		}
 	}
 	return func() {

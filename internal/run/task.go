@@ -29,9 +29,8 @@ type task struct {
 	copies  []compute.Copy
 	copied  map[*plan.Step]int64
 	settled bool
-	// drafting writes its result file ahead, and undrafted is why that failed.
-	drafting  sync.WaitGroup
-	undrafted error
+	// drafting writes its result file ahead.
+	drafting sync.WaitGroup
 	// problems are its own failure, and blocker is the first failure above it.
 	problems diag.List
 	blocker  *task
