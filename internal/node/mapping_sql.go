@@ -136,10 +136,29 @@ func (m *mapping) constants(values []*spec.Value, target conversion) []diag.Text
 	if target.to.Type == "" && (len(given) == 0 || has(isText) || (has(isFlag) && has(isNumber))) {
 		target.to.Type = "VARCHAR"
 	}
+	if target.to.Type == "" && !has(isFlag) {
+		m.refuseRounding(given)
+	}
 	return each(values, func(v *spec.Value) diag.Text {
 		if target.to.Type == "" {
 			return sql(v.Text, "%s", v.SQL)
 		}
 		return m.constantAs(v, target)
 	})
+}
+
+// refuseRounding catches a long number among others that make the column a DOUBLE.
+func (m *mapping) refuseRounding(numbers []*spec.Value) {
+	const doubleDigits = 15
+	long := slices.IndexFunc(numbers, func(v *spec.Value) bool {
+		digits, _, _ := strings.Cut(strings.ToLower(v.Text.Value), "e")
+		return spec.PlainNumber.MatchString(v.Text.Value) && len(strings.Trim(strings.ReplaceAll(digits, ".", ""), "-0")) > doubleDigits
+	})
+	if long < 0 {
+		return
+	}
+	list := m.describe(m.sql("SELECT unnest([%s])", each(numbers, func(v *spec.Value) diag.Text { return v.SQL })))
+	if v := numbers[long]; list != nil && list[0].IsFloat() && (!v.Bound || len(numbers) > 1) {
+		m.errorf(v.Text, "%s has more digits than a DOUBLE is sure to keep, and these values make the column one", v.Text.Value).Hintf("state a `type`")
+	}
 }

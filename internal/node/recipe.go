@@ -62,6 +62,8 @@ type Recipe struct {
 	// Hash covers the settings, and Columns holds the names that they use, in lower case.
 	Hash    string
 	Columns map[string]bool
+	// Params are the SQL parameters in its expressions.
+	Params map[string]diag.Text
 }
 
 // Notice is a message or a test that a kind brings along.
@@ -112,7 +114,7 @@ func (d *Definition) Recipe(ctx context.Context, engine *duck.Engine) (*Recipe, 
 		recipe.Order = max(recipe.Order, KeepsIfSorted)
 	}
 	recipe.Volatile, recipe.OrderDependent = recipe.Volatile || n.Volatile, recipe.OrderDependent || n.OrderDependent
-	recipe.Hash, recipe.Columns = digest.Of(Version, d.Settings.Meaning(), query.Hash), query.Columns
+	recipe.Hash, recipe.Columns, recipe.Params = digest.Of(Version, d.Settings.Meaning(), query.Hash), query.Columns, query.Params
 	for _, name := range d.Settings.ColumnNames() {
 		recipe.Columns[strings.ToLower(name)], recipe.Columns[strings.ToLower(direction.ReplaceAllString(name, "$1"))] = true, true
 	}

@@ -30,11 +30,7 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 		c.fail(step, err)
 		return
 	}
-	for _, name := range slices.Sorted(maps.Keys(query.Params)) {
-		if _, ours := values[name]; !ours {
-			c.fail(step, query.Params[name].Errorf(diag.Forbidden, "SQL placeholders are not allowed").Hintf("declare a param, and write {{ NAME }}"))
-		}
-	}
+	c.refusePlaceholders(step, query.Params, values)
 	kept := &parsed{Query: query}
 	fileColumns := map[*sqlast.Table]string{}
 	for i, table := range query.Tables {
@@ -65,6 +61,15 @@ func (c *Compiler) compileQuery(ctx context.Context, n names, sql diag.Text, val
 	// Some values went into the arguments of a call, or belong to another statement of the node.
 	step.Values = values.UsedIn(step.SQL.Value)
 	c.seal(step, query.Hash)
+}
+
+// refusePlaceholders catches a $name or a ? that the user wrote, for which no value is bound.
+func (c *Compiler) refusePlaceholders(step *Step, params map[string]diag.Text, values jinja.Bindings) {
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		if _, ours := values[name]; !ours {
+			c.fail(step, params[name].Errorf(diag.Forbidden, "SQL placeholders are not allowed").Hintf("declare a param, and write {{ NAME }}"))
+		}
+	}
 }
 
 func insertions(edits []sqlast.Edit) (splices []splice) {

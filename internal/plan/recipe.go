@@ -61,11 +61,12 @@ func (c *Compiler) compileRecipe(ctx context.Context, n names, d *node.Definitio
 	recipe, err := d.Recipe(ctx, c.engine)
 	if err != nil {
 		c.fail(step, err)
-	}
-	k := &cooking{Recipe: recipe, c: c, owner: step, values: maps.Clone(values), shared: Making{Tables: map[node.Port]Connected{}, Place: d.Settings.Key}}
-	if err != nil || len(step.Problems) > 0 || c.failure != nil {
 		return
 	}
+	if c.refusePlaceholders(step, recipe.Params, values); len(step.Problems) > 0 || c.failure != nil {
+		return
+	}
+	k := &cooking{Recipe: recipe, c: c, owner: step, values: maps.Clone(values), shared: Making{Tables: map[node.Port]Connected{}, Place: d.Settings.Key}}
 	for i, table := range tables {
 		if table.Source != nil && table.Source.Pattern != "" && recipe.Columns[source.FileColumn] {
 			table.Step = c.withFileColumn(table.Step)
