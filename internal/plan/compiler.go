@@ -25,6 +25,8 @@ type Request struct {
 	Date string
 	// Sampled reads the development sample of each source that has one.
 	Sampled bool
+	// Drafting lets a mistake in one node's YAML stop only that node, as its pipe is being built.
+	Drafting bool
 }
 
 // Compiler turns definitions into steps as they are asked for. It is for one goroutine.
@@ -47,6 +49,7 @@ type Compiler struct {
 	types      map[string]string // as the engine spells them
 	usedParams map[string]bool
 	sampled    bool
+	drafting   bool
 	unit       *unit   // set while a unit test is compiled
 	reads      *[]Read // set while a pipe is traced
 	// failure is the first error that is not the project's fault, or a wrong --param.
@@ -60,7 +63,7 @@ func NewCompiler(engine *duck.Engine, p *project.Project, root string, request R
 		return nil, problem
 	}
 	c := &Compiler{
-		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params, sampled: request.Sampled, types: map[string]string{},
+		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params, sampled: request.Sampled, drafting: request.Drafting, types: map[string]string{},
 		fixed: map[string]value.Value{}, sources: map[*project.Source]*Step{}, files: map[string]*Step{}, twins: map[*Step]*Step{},
 		instances: map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{},
 	}

@@ -36,7 +36,10 @@ func (c *Compiler) compileNode(ctx context.Context, in *instance, step *Step, wr
 	if in.standIns && r.FromParam && !slices.ContainsFunc(r.Problems, func(p *diag.Diagnostic) bool { return p.Code == diag.Template }) {
 		return nil // a stand-in is no choice or constant that the user made, so the node waits for a real value
 	}
-	if step.Problems = r.Problems; len(r.Problems) > 0 {
+	if step.Problems = r.Problems; len(r.Problems) > 0 && c.drafting {
+		c.traceUnsound(ctx, in, step, definition)
+		return nil
+	} else if len(r.Problems) > 0 {
 		return slices.DeleteFunc(slices.Clone(r.Problems), func(problem *diag.Diagnostic) bool { return problem.Code != diag.YAML })
 	}
 	n, tests := names{c: c, in: in, step: step}, definition.Tests

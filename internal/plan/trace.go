@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -23,6 +24,8 @@ type Read struct {
 	// Node is the index of the node that reads it.
 	Node   int
 	InTest bool
+	// Step gives the rows.
+	Step *Step
 
 	in *instance
 }
@@ -69,6 +72,34 @@ func (c *Compiler) Trace(ctx context.Context, pipe *project.Pipe) (*Trace, error
 	return t, nil
 }
 
+// Reads compiles a pipe, or a template on its own, for what its nodes read. With Request.Drafting
+// that includes the nodes whose settings are unsound. The compiler must not have compiled it yet.
+func (c *Compiler) Reads(ctx context.Context, pipe *project.Pipe) (Traced, error) {
+	c.reads = &[]Read{}
+	var in *instance
+	if pipe.Template {
+		in = c.unconnected(pipe)
+		c.expand(ctx, c.newStep(pipe.Title(), diag.Text{}), in)
+	} else {
+		in = c.instantiate(ctx, pipe, nil)
+	}
+	return c.traced(in), cmp.Or(ctx.Err(), c.failure)
+}
+
+// traceUnsound records the tables that a node names, though it cannot be compiled.
+func (c *Compiler) traceUnsound(ctx context.Context, in *instance, step *Step, d *node.Definition) {
+	if c.reads == nil || d.Kind == nil || d.Kind.Type == spec.Query {
+		return
+	}
+	n := names{c: c, in: in, step: &Step{Node: step.Node}} // it takes the further problems
+	if d.Export == nil || len(d.Settings.Get("sheets").Items) == 0 {
+		n.from(ctx, d.From)
+	}
+	for _, table := range d.Settings.Find(spec.Table) {
+		n.from(ctx, table.Text)
+	}
+}
+
 // Use looks inside a node that has no problems. It is nil for any kind but a use.
 func (t *Trace) Use(index int) *TracedUse {
 	d := node.Read(&spec.Reader{Reader: &yamldoc.Reader{}, Scope: t.Scope, Values: jinja.Bindings{}}, t.Nodes[index].Body)
@@ -96,7 +127,7 @@ func (c *Compiler) traced(in *instance) Traced {
 
 func (n names) record(table sqlast.Table, written diag.Text, input *Step) {
 	if n.c.reads != nil && input != nil {
-		*n.c.reads = append(*n.c.reads, Read{Table: table, Written: written, Called: aliasOf(table, input), Node: len(n.in.steps), InTest: n.owner != nil, in: n.in})
+		*n.c.reads = append(*n.c.reads, Read{Table: table, Written: written, Called: aliasOf(table, input), Node: len(n.in.steps), InTest: n.owner != nil, Step: input, in: n.in})
 	}
 }
 
