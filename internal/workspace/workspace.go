@@ -23,6 +23,8 @@ type Workspace struct {
 	Root    string
 	Project *project.Project
 	Store   *store.Store
+	// Files holds the definitions.
+	Files fs.FS
 
 	engine    *duck.Engine
 	temporary string
@@ -44,6 +46,9 @@ func Find(dir string) (string, error) {
 	if info, err := os.Stat(start); err != nil || !info.IsDir() {
 		return "", diag.Usagef("%s is not a folder", dir)
 	}
+	if definitionsApart() != "" {
+		return start, nil
+	}
 	for root := start; ; root = filepath.Dir(root) {
 		if _, err := os.Stat(filepath.Join(root, project.File)); !errors.Is(err, fs.ErrNotExist) {
 			return root, err
@@ -60,7 +65,7 @@ func Load(dir string) (root string, p *project.Project, err error) {
 	if root, err = Find(dir); err != nil {
 		return "", nil, err
 	}
-	p, err = project.Load(os.DirFS(root), formats)
+	p, err = project.Load(definitionsOf(root), formats)
 	return root, p, err
 }
 
@@ -78,7 +83,7 @@ func Open(ctx context.Context, dir string) (*Workspace, error) {
 			state = filepath.Join(root, moved)
 		}
 	}
-	w := &Workspace{Root: root, Project: p}
+	w := &Workspace{Root: root, Project: p, Files: definitionsOf(root)}
 	return w, w.start(ctx, state)
 }
 
