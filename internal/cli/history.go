@@ -68,7 +68,7 @@ func printRuns(out io.Writer, runs []store.Run, zone *time.Location) error {
 	var rows [][]string
 	for _, r := range runs {
 		rows = append(rows, []string{strconv.FormatInt(r.ID, 10), r.Status, r.Started.In(zone).Format(timeLayout),
-			seconds(r.Seconds), r.User, runewidth.Truncate(strings.Join(r.Pipes, ", "), 60, "…")})
+			run.Seconds(r.Seconds), r.User, runewidth.Truncate(strings.Join(r.Pipes, ", "), 60, "…")})
 	}
 	return printTable(out, []bool{true, false, false, true, false, false}, []string{"run", "status", "started", "took", "by", "pipes"}, rows)
 }
@@ -78,7 +78,7 @@ func printReport(out io.Writer, report *run.Report, zone *time.Location) error {
 	for _, line := range [][2]string{
 		{"run", fmt.Sprintf("%d, %s", report.ID, report.Status)},
 		{"started", fmt.Sprintf("%s by %s, from the %s", report.Started.In(zone).Format(timeLayout), report.User, report.Trigger)},
-		{"took", seconds(report.Seconds)},
+		{"took", run.Seconds(report.Seconds)},
 		{"command", report.Command},
 		{"environment", report.Environment},
 		{"commit", report.Commit},

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,7 +37,7 @@ blocks what depends on it, and everything else still finishes.`,
 				return err
 			})
 			if report != nil {
-				a.console.print(summary(report))
+				a.console.print(report.Summary())
 			}
 			if asJSON {
 				if printing := a.printRunJSON(report, err); err == nil && report.Status == run.Finished {
@@ -89,7 +88,7 @@ func (p *runPrinter) Event(event run.Event) {
 		p.print(logLine(*event.Log))
 	case node == nil || (node.Status == run.Finished && node.Reused):
 	default:
-		p.print(strings.TrimSpace(fmt.Sprintf("%-8s  %s  %s", node.Status, node.Name, nodeDetail(*node))))
+		p.print(strings.TrimSpace(fmt.Sprintf("%-8s  %s  %s", node.Status, node.Name, node.Detail())))
 		for _, problem := range node.Problems {
 			if !p.said[problem] {
 				p.print(problem.Render())
@@ -104,52 +103,4 @@ func logLine(entry run.Log) string {
 		return fmt.Sprintf("%-8s  %s", entry.Level, entry.Message)
 	}
 	return fmt.Sprintf("%-8s  %s  %s", entry.Level, entry.Node, entry.Message)
-}
-
-func nodeDetail(node run.Node) string {
-	var parts []string
-	if node.Rows != nil {
-		parts = append(parts, diag.Count(*node.Rows, "row"))
-	}
-	if node.Sampled {
-		parts = append(parts, "from a sample")
-	}
-	if node.File != "" {
-		parts = append(parts, "in "+node.File)
-	}
-	if node.Status != run.Finished && node.Note != "" {
-		parts = append(parts, node.Note)
-	}
-	return strings.Join(parts, " ")
-}
-
-func summary(report *run.Report) string {
-	tally := map[string]int{}
-	for _, node := range report.Nodes {
-		switch {
-		case node.Reused:
-			tally["up to date"]++
-		case node.Status == run.Error:
-			tally["failed"]++
-		default:
-			tally[node.Status]++
-		}
-	}
-	var parts []string
-	for _, kind := range []string{run.Finished, "up to date", "failed", run.Skipped, run.Aborted} {
-		if tally[kind] > 0 {
-			parts = append(parts, strconv.Itoa(tally[kind])+" "+kind)
-		}
-	}
-	if len(parts) == 0 {
-		parts = []string{"no nodes; a pipe is a YAML file in pipes/"}
-	}
-	return fmt.Sprintf("run %d %s in %s: %s", report.ID, report.Status, seconds(report.Seconds), strings.Join(parts, ", "))
-}
-
-func seconds(duration *float64) string {
-	if duration == nil {
-		return ""
-	}
-	return fmt.Sprintf("%.2f s", *duration)
 }

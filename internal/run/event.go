@@ -26,12 +26,15 @@ type Event struct {
 	At        time.Time  `json:"at"`
 	Start     *Start     `json:"start,omitempty"`
 	Statement *Statement `json:"statement,omitempty"`
+	Work      *Work      `json:"work,omitempty"`
 	Log       *Log       `json:"log,omitempty"`
 	Node      *Node      `json:"node,omitempty"`
 }
 
 // Start opens a run.
 type Start struct {
+	// Heading is for a watcher. The history keeps it apart from the events.
+	Heading   store.Run         `json:"-"`
 	Nodes     []string          `json:"nodes"`
 	Variables map[string]string `json:"variables"`
 }
@@ -41,6 +44,12 @@ type Statement struct {
 	Nodes  []string          `json:"nodes"`
 	SQL    string            `json:"sql"`
 	Values map[string]string `json:"values,omitempty"`
+}
+
+// Work is a piece of work that has ended, well or not.
+type Work struct {
+	Label   string  `json:"label"`
+	Seconds float64 `json:"seconds"`
 }
 
 // Log is a line of the run's log.
@@ -85,29 +94,33 @@ type Report struct {
 	Statements []Statement       `json:"statements,omitempty"`
 
 	index map[string]int
+	story story
 }
 
 // Replay rebuilds the report of a stored run.
 func Replay(heading store.Run, events []json.RawMessage) (*Report, error) {
-	report := newReport(heading)
+	report := NewReport(heading)
 	for _, encoded := range events {
 		var event Event
 		if err := json.Unmarshal(encoded, &event); err != nil {
 			return nil, fmt.Errorf("reading run %d: %w", heading.ID, err)
 		}
-		report.apply(event)
+		report.Apply(event)
 	}
 	if heading.Status != Running {
-		report.abortRest()
+		report.AbortRest()
 	}
 	return report, nil
 }
 
-func newReport(heading store.Run) *Report {
+// NewReport is the report of a run before its first event.
+func NewReport(heading store.Run) *Report {
 	return &Report{Run: heading, Nodes: []Node{}, Log: []Log{}, index: map[string]int{}}
 }
 
-func (r *Report) apply(event Event) {
+// Apply adds the next event.
+func (r *Report) Apply(event Event) {
+	r.story.tell(event)
 	switch {
 	case event.Start != nil:
 		r.Variables = event.Start.Variables
@@ -138,7 +151,8 @@ func (r *Report) set(node Node) {
 	r.index[node.Name], r.Nodes = len(r.Nodes), append(r.Nodes, node)
 }
 
-func (r *Report) abortRest() {
+// AbortRest settles the nodes that a run which has ended did not come to.
+func (r *Report) AbortRest() {
 	for i, node := range r.Nodes {
 		if node.Status == Pending || node.Status == Running {
 			r.Nodes[i].Status = Aborted

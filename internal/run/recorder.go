@@ -34,7 +34,7 @@ func (r *recorder) emit(event Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	event.At = time.Now().UTC()
-	r.report.apply(event)
+	r.report.Apply(event)
 	encoded, err := json.Marshal(event)
 	r.unsaved, r.failure = append(r.unsaved, encoded), errors.Join(r.failure, err)
 	r.Event(event)
@@ -46,6 +46,16 @@ func (r *recorder) log(level string, step *plan.Step, message string) {
 		entry.Node = step.Name
 	}
 	r.emit(Event{Log: entry})
+}
+
+// Begin records how long the work took, so that the history can tell it too.
+func (r *recorder) Begin(label string) (progress func(share float64), end func()) {
+	began := time.Now()
+	progress, ended := r.Watcher.Begin(label)
+	return progress, func() {
+		ended()
+		r.emit(Event{Work: &Work{Label: label, Seconds: time.Since(began).Seconds()}})
+	}
 }
 
 // Note makes the recorder a compute.Monitor.

@@ -51,7 +51,8 @@ func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.P
 	if err := cache.History.Start(ctx, &heading); err != nil {
 		return nil, err
 	}
-	r := &runner{recorder: &recorder{Watcher: options.Watcher, store: cache, report: newReport(heading), lastGood: map[string]string{}}}
+	r := &runner{recorder: &recorder{Watcher: options.Watcher, store: cache, report: NewReport(heading), lastGood: map[string]string{}}}
+	start.Heading = heading
 	r.emit(Event{Start: start})
 	err := r.execute(ctx, engine, p, options)
 
@@ -65,7 +66,7 @@ func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.P
 	case slices.ContainsFunc(r.report.Nodes, func(node Node) bool { return node.Status == Error }):
 		status = Failed
 	}
-	r.report.abortRest()
+	r.report.AbortRest()
 	return r.report, errors.Join(err, r.save(ctx), cache.History.Finish(context.WithoutCancel(ctx), &r.report.Run, status))
 }
 
