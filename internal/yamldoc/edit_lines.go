@@ -1,7 +1,7 @@
 package yamldoc
 
 import (
-	"slices"
+	"sort"
 	"strings"
 
 	"penstock/internal/diag"
@@ -95,7 +95,7 @@ func (f *File) movable(at Path) *part {
 
 // lines spans an entry or an item, with any comments after it that are indented further.
 func (f *File) lines(p *part) (start, end int) {
-	end = f.nextLine(p.end)
+	end = f.valueEnd(p)
 	for {
 		comments := f.commentsIn(end, f.nextLine(end))
 		if len(comments) == 0 || strings.TrimSpace(f.text[end:comments[0].Start]) != "" || f.column(comments[0].Start) <= f.column(p.lead) {
@@ -103,6 +103,23 @@ func (f *File) lines(p *part) (start, end int) {
 		}
 		end = f.nextLine(end)
 	}
+}
+
+// valueEnd is the start of the line after a value. A block that keeps its blank lines ends after them.
+func (f *File) valueEnd(p *part) int {
+	end := f.nextLine(p.end)
+	for len(p.children) > 0 {
+		p = p.children[len(p.children)-1]
+	}
+	if text := p.spelling(); p.isBlock() && strings.TrimSpace(text) != "" {
+		_, blank, _ := strings.Cut(text[len(strings.TrimRight(text, " \t\n")):], "\n")
+		for range strings.Lines(blank) {
+			if strings.TrimSpace(f.text[end:f.nextLine(end)]) == "" {
+				end = f.nextLine(end)
+			}
+		}
+	}
+	return end
 }
 
 func (f *File) withCommentsAbove(p *part, start int) int {
@@ -118,7 +135,10 @@ func (f *File) withCommentsAbove(p *part, start int) int {
 }
 
 func (f *File) commentsIn(start, end int) []Change {
-	return slices.DeleteFunc(slices.Clone(f.comments), func(c Change) bool { return c.Start < start || c.Start >= end })
+	first := func(at int) int {
+		return sort.Search(len(f.comments), func(i int) bool { return f.comments[i].Start >= at })
+	}
+	return f.comments[first(start):first(max(start, end))]
 }
 
 func (f *File) lineStart(at int) int {

@@ -40,6 +40,7 @@ type File struct {
 	path, text string
 	root       *part
 	comments   []Change
+	starts     []int // of the lines, once they are asked for
 	problem    *diag.Diagnostic
 }
 
@@ -128,14 +129,23 @@ func (f *File) refuseShared(p *part) {
 	}
 }
 
-// with is the file after some changes, whose line breaks become those that the file uses.
-func (f *File) with(changes ...Change) *File {
-	if strings.HasPrefix(f.text[lineEnd(f.text, 0):], "\r\n") {
-		for i, c := range changes {
-			changes[i].Text = strings.ReplaceAll(withoutReturns(c.Text), "\n", "\r\n")
-		}
+// with is the file after some changes.
+func (f *File) with(changes ...Change) *File { return Edit(f.path, []byte(f.changed(changes...))) }
+
+// changed is the text after some changes, whose line breaks become those that the file uses.
+func (f *File) changed(changes ...Change) string {
+	lineBreak := f.lineBreak()
+	for i, c := range changes {
+		changes[i].Text = strings.ReplaceAll(withoutReturns(c.Text), "\n", lineBreak)
 	}
-	return Edit(f.path, []byte(Apply(f.text, changes...)))
+	return Apply(f.text, changes...)
+}
+
+func (f *File) lineBreak() string {
+	if strings.HasPrefix(f.text[lineEnd(f.text, 0):], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 func withoutReturns(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
