@@ -101,16 +101,16 @@ func (d *draft) keepDefaults() {
 func (d *draft) keepDefault(in side, index int, above string) {
 	slots, body := slotsOf(in.Pipe, index), bodyOf(in.Pipe, index)
 	for _, m := range in.moves(index) {
-		if m.InTest || m.to.String() == above || slices.ContainsFunc(slots, func(s slot) bool { return s.holds(m.Written) }) {
+		if m.InTest || m.To.String() == above || slices.ContainsFunc(slots, func(s slot) bool { return s.holds(m.Written) }) {
 			continue
 		}
 		if in.file.Has(body.To("from")) {
-			in.file.Replace(body.To("from"), spellText(m.to.String()))
+			in.file.Replace(body.To("from"), spellText(m.To.String()))
 		} else {
-			in.file.AddKey(body, 0, "from", spellText(m.to.String()))
+			in.file.AddKey(body, 0, "from", spellText(m.To.String()))
 		}
 		if !in.Template {
-			d.notef("added `from: %s` to %s", m.to, in.names[index])
+			d.notef("added `from: %s` to %s", m.To, in.names[index])
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"penstock/internal/jinja"
 	"penstock/internal/node"
 	"penstock/internal/plan"
+	"penstock/internal/rewrite"
 	"penstock/internal/spec"
 	"penstock/internal/yamldoc"
 )
@@ -33,17 +34,8 @@ type side struct {
 // scalar is a slot that is being rewritten.
 type scalar struct {
 	slot
-	jinja.Outline
-	node    int
-	changes []yamldoc.Change
-}
-
-func (s *scalar) change(start, end int, text string) {
-	s.changes = append(s.changes, yamldoc.Change{Start: start, End: end, Text: text})
-}
-
-func (s *scalar) changed(offset int) bool {
-	return slices.ContainsFunc(s.changes, func(c yamldoc.Change) bool { return c.Start <= offset && offset < c.End })
+	rewrite.Scalar
+	node int
 }
 
 func newDraft(j Job, l *layout, exact bool) *draft {
@@ -80,17 +72,17 @@ func (d *draft) rewriteNode(in side, index int) {
 			d.block("", problem)
 			continue
 		}
-		s := &scalar{slot: at, Outline: outline, node: index}
+		s := &scalar{slot: at, Scalar: rewrite.Scalar{Outline: outline, Source: at.text, Scope: in.Scope, Keywords: d.keywords}, node: index}
 		here := slices.DeleteFunc(slices.Clone(moves), func(m move) bool { return !s.holds(m.Written) })
 		switch {
-		case s.kind == spec.Table && slices.ContainsFunc(here, move.changes):
+		case s.kind == spec.Table && slices.ContainsFunc(here, move.Changes):
 			d.renameSetting(in, s, here)
 		case s.isSQL():
 			d.renameInSQL(in, s, here, moves)
 			if in.Template {
 				d.substituteSQL(s)
 			}
-			in.file.Splice(s.path, s.changes...)
+			in.file.Splice(s.path, s.Changes...)
 		case in.Template:
 			d.substituteSetting(s)
 		}
@@ -101,7 +93,7 @@ func (d *draft) rewriteNode(in side, index int) {
 func (s side) moves(index int) (moves []move) {
 	for _, read := range s.Reads {
 		// {{ output }} needs no change, and the one that a fail_when implies would span its whole condition.
-		if read.Node == index && !tableOf(read).is(named(node.Output)) {
+		if read.Node == index && !rewrite.TableOf(read).Is(rewrite.Named(node.Output)) {
 			moves = append(moves, s.follow(read))
 		}
 	}
@@ -113,8 +105,8 @@ func (d *draft) keepLabels(in side, index int, moves []move) {
 		return
 	}
 	for _, m := range moves {
-		if old := tableOf(m.Read).alias(); !m.InTest && m.changes() && m.to.alias() != old {
-			d.block(m.keep, in.Nodes[index].Name.Errorf(diag.Name, "this union's label would change from %q to %q", old, m.to.alias()).
+		if old := rewrite.TableOf(m.Read).Alias(); !m.InTest && m.Changes() && m.To.Alias() != old {
+			d.block(m.keep, in.Nodes[index].Name.Errorf(diag.Name, "this union's label would change from %q to %q", old, m.To.Alias()).
 				Hintf("the label holds the name of each table, so read %s through a node whose name can stay", old))
 		}
 	}

@@ -8,38 +8,19 @@ import (
 	"penstock/internal/node"
 	"penstock/internal/plan"
 	"penstock/internal/project"
+	"penstock/internal/rewrite"
 )
-
-// table is how a node names what it reads.
-type table struct {
-	path []string
-	// called qualifies its columns in SQL that gives it no alias.
-	called string
-}
-
-func named(path ...string) table   { return table{path, path[len(path)-1]} }
-func tableOf(read plan.Read) table { return table{read.Path, read.Called} }
-
-func (t table) String() string      { return strings.Join(t.path, ".") }
-func (t table) is(other table) bool { return slices.EqualFunc(t.path, other.path, strings.EqualFold) }
-
-// alias is what a kind calls it, in expressions and in a union's label.
-func (t table) alias() string {
-	if len(t.path) > 1 {
-		return t.String()
-	}
-	return t.called
-}
 
 // move is a read, with what it must name after detaching.
 type move struct {
-	plan.Read
-	to table
+	rewrite.Move
 	// keep is the template's name whose keeping might spare the change.
 	keep string
 }
 
-func (m move) changes() bool { return !m.to.is(tableOf(m.Read)) }
+func staying(read plan.Read) move {
+	return move{Move: rewrite.Move{Read: read, To: rewrite.TableOf(read)}}
+}
 
 // reaches reports whether a read may mean the node at a position.
 func reaches(read plan.Read, position int) bool {
@@ -47,27 +28,28 @@ func reaches(read plan.Read, position int) bool {
 }
 
 // inside renames a path that starts at one of the template's nodes.
-func (l *layout) inside(path []string) table {
-	return named(append([]string{l.names[l.template.Node(path[0])]}, path[1:]...)...)
+func (l *layout) inside(path []string) rewrite.Table {
+	return rewrite.Named(append([]string{l.names[l.template.Node(path[0])]}, path[1:]...)...)
 }
 
 // followInner is for a read by one of the template's nodes.
 func (l *layout) followInner(read plan.Read) move {
 	name := read.Path[0]
-	m := move{Read: read, to: tableOf(read), keep: name}
+	m := staying(read)
+	m.keep = name
 	outside, replaced := l.outside[strings.ToLower(name)]
 	switch {
 	case read.Call || name == node.Output:
 		return m
 	case reaches(read, l.template.Node(name)):
-		m.to = l.inside(read.Path)
+		m.To = l.inside(read.Path)
 		return m
 	case replaced && len(read.Path) == 1:
-		m.to = outside
+		m.To = outside
 	case l.hidden(name):
 		l.block(name, read.Written.Errorf(diag.Name, "the pipe's node %q would hide the table that is read here", name).Hintf("rename that node first"))
 	}
-	if l.inProject(m.to.path[0]) && strings.EqualFold(m.to.path[0], l.name.Value) && reaches(read, l.main) {
+	if l.inProject(m.To.Path[0]) && strings.EqualFold(m.To.Path[0], l.name.Value) && reaches(read, l.main) {
 		l.block(l.mainOutput()[0], read.Written.Errorf(diag.Name, "node %q would hide the table that is read here", l.name.Value))
 	}
 	return m
@@ -75,7 +57,7 @@ func (l *layout) followInner(read plan.Read) move {
 
 // followOuter is for a read by one of the pipe's nodes.
 func (l *layout) followOuter(read plan.Read) move {
-	m := move{Read: read, to: tableOf(read)}
+	m := staying(read)
 	own := read.Node == l.index && read.InTest
 	ofUse := (own && read.Path[0] == node.Output) || (strings.EqualFold(read.Path[0], l.name.Value) && reaches(read, l.index))
 	if !ofUse || len(read.Path) != 2 {
@@ -85,8 +67,8 @@ func (l *layout) followOuter(read plan.Read) move {
 	if own && l.main >= 0 && l.template.Node(behind[0]) > l.main {
 		l.block(l.mainOutput()[0], read.Written.Errorf(diag.Name, "this test would come before the node that it reads"))
 	}
-	if to := l.inside(behind); !to.is(named(l.name.Value, read.Path[1])) {
-		m.to = to
+	if to := l.inside(behind); !to.Is(rewrite.Named(l.name.Value, read.Path[1])) {
+		m.To = to
 	}
 	return m
 }

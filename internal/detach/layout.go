@@ -9,6 +9,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/jinja"
 	"penstock/internal/plan"
+	"penstock/internal/rewrite"
 )
 
 // layout decides which nodes take the use's place, and their names.
@@ -24,7 +25,7 @@ type layout struct {
 	// Relays of inputs go before the template's nodes, and those of hidden sources before the pipe's.
 	ofInputs, ofHidden []relay
 	// outside gives the table for each input and hidden source, by its name in lower case.
-	outside   map[string]table
+	outside   map[string]rewrite.Table
 	given     map[string]bool
 	obstacles []obstacle
 }
@@ -39,7 +40,7 @@ type obstacle struct {
 }
 
 func newLayout(use usage, kept map[string]bool) *layout {
-	l := &layout{usage: use, kept: kept, outside: map[string]table{}, given: map[string]bool{}}
+	l := &layout{usage: use, kept: kept, outside: map[string]rewrite.Table{}, given: map[string]bool{}}
 	rows := l.mainOutput()
 	if l.main = l.template.Node(rows[0]); len(rows) > 1 || kept[strings.ToLower(rows[0])] {
 		l.main = -1
@@ -58,7 +59,7 @@ func newLayout(use usage, kept map[string]bool) *layout {
 		l.connect(input.Value, l.template.Connected[input.Value])
 	}
 	for _, name := range slices.Sorted(maps.Keys(kept)) {
-		if l.hidden(name) && l.template.Node(name) < 0 && l.outside[name].path == nil {
+		if l.hidden(name) && l.template.Node(name) < 0 && l.outside[name].Path == nil {
 			l.ofHidden = append(l.ofHidden, l.relay(name, name))
 		}
 	}
@@ -66,18 +67,18 @@ func newLayout(use usage, kept map[string]bool) *layout {
 }
 
 func (l *layout) connect(input string, read plan.Read) {
-	from := tableOf(read).String()
+	from := rewrite.TableOf(read).String()
 	if written, _, _ := read.Written.Origin(); jinja.Has(written.Value) {
 		from, l.kept[strings.ToLower(input)] = written.Value, true // it may be another table in the next run
 	}
-	if l.outside[strings.ToLower(input)] = tableOf(read); l.kept[strings.ToLower(input)] {
+	if l.outside[strings.ToLower(input)] = rewrite.TableOf(read); l.kept[strings.ToLower(input)] {
 		l.ofInputs = append(l.ofInputs, l.relay(input, from))
 	}
 }
 
 func (l *layout) relay(name, from string) relay {
 	r := relay{l.free(name), from}
-	l.outside[strings.ToLower(name)] = named(r.name)
+	l.outside[strings.ToLower(name)] = rewrite.Named(r.name)
 	return r
 }
 

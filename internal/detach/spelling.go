@@ -2,60 +2,21 @@ package detach
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"penstock/internal/jinja"
 	"penstock/internal/quote"
+	"penstock/internal/rewrite"
 	"penstock/internal/sqltext"
 	"penstock/internal/value"
 )
 
 // spelling writes names and values as SQL that Jinja has still to expand.
 type spelling struct {
-	keywords map[string]bool
+	keywords rewrite.Keywords
 	// exact keeps values in {{ }}, where a literal would take another type.
 	exact bool
-}
-
-var (
-	bareName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	// awkward text would be expanded by Jinja, or would not survive YAML's folding.
-	awkward = regexp.MustCompile(`\{[{%#]|\pC`)
-	joining = regexp.MustCompile(`^[\pL\d_'"$]$`)
-)
-
-func (sp spelling) identifier(name string) string {
-	switch {
-	case bareName.MatchString(name) && !sp.keywords[strings.ToLower(name)]:
-		return name
-	case awkward.MatchString(name):
-		return "{{ " + jinja.TextLiteral(name) + " | identifier }}"
-	}
-	return quote.Name(name)
-}
-
-func (sp spelling) table(t table) string {
-	if len(t.path) == 1 && strings.Contains(t.path[0], "/") && !awkward.MatchString(t.path[0]) {
-		return quote.Text(t.path[0])
-	}
-	parts := make([]string, len(t.path))
-	for i, part := range t.path {
-		parts[i] = sp.identifier(part)
-	}
-	return strings.Join(parts, ".")
-}
-
-// apart pads a replacement that would otherwise run into the text beside it.
-func apart(text string, start, end int, replacement string) string {
-	if start > 0 && joining.MatchString(text[start-1:start]) {
-		replacement = " " + replacement
-	}
-	if end < len(text) && (joining.MatchString(text[end:end+1]) || strings.HasPrefix(text[end:], "{{")) {
-		replacement += " "
-	}
-	return replacement
 }
 
 // surroundings is the SQL around a value.
@@ -82,7 +43,7 @@ func (sp spelling) literal(v value.Value, c surroundings) string {
 		return c.cast("NULL", v)
 	case len(v.Items) == 0 && !c.isArgument():
 		return c.cast("[]", v)
-	case awkward.MatchString(items), sp.exact && !isDated(v.Type):
+	case rewrite.Awkward.MatchString(items), sp.exact && !isDated(v.Type):
 		return tag
 	case c.AfterType():
 		return quote.Text(v.Items[0])

@@ -10,6 +10,7 @@ import (
 	"penstock/internal/jinja"
 	"penstock/internal/plan"
 	"penstock/internal/quote"
+	"penstock/internal/rewrite"
 	"penstock/internal/spec"
 	"penstock/internal/sqlast"
 	"penstock/internal/sqltext"
@@ -24,13 +25,13 @@ func (d *draft) substitute(s *scalar, printed func(jinja.Tag, argument) string) 
 	for _, t := range s.Tags {
 		for _, use := range t.Uses {
 			a, ours := d.arguments[use.Name]
-			if !ours || s.changed(t.Start) {
+			if !ours || s.Changed(t.Start) {
 				continue
 			}
 			if used[use.Name] = a; t.Plain != "" {
-				s.change(t.Start, t.End, printed(t, a))
+				s.Change(t.Start, t.End, printed(t, a))
 			} else if d.keepInput(s, use); !s.Assigned[use.Name] {
-				s.change(use.Start, use.Start+len(use.Name), d.expression(a))
+				s.Change(use.Start, use.Start+len(use.Name), d.expression(a))
 			}
 		}
 	}
@@ -44,7 +45,7 @@ func (d *draft) substitute(s *scalar, printed func(jinja.Tag, argument) string) 
 		}
 		// A name that the template assigns stays, and starts out with the argument.
 		if s.Assigned[name] && d.expression(a) != name {
-			s.change(start, start, "{% set "+name+" = "+d.expression(a)+" %}")
+			s.Change(start, start, "{% set "+name+" = "+d.expression(a)+" %}")
 		}
 	}
 }
@@ -52,8 +53,8 @@ func (d *draft) substitute(s *scalar, printed func(jinja.Tag, argument) string) 
 // keepInput is for an input inside an expression, of which it is not known whether it is read.
 func (d *draft) keepInput(s *scalar, use jinja.Use) {
 	written := s.text.Slice(use.Start, use.Start+len(use.Name))
-	if m := d.followInner(plan.Read{Table: sqlast.Table{Path: []string{use.Name}}, Written: written}); d.template.Scope.Tables[use.Name] != "" && m.changes() {
-		d.block(use.Name, written.Errorf(diag.Name, "%s would become %s, but it is part of a Jinja expression", use.Name, m.to))
+	if m := d.followInner(plan.Read{Table: sqlast.Table{Path: []string{use.Name}}, Written: written}); d.template.Scope.Tables[use.Name] != "" && m.Changes() {
+		d.block(use.Name, written.Errorf(diag.Name, "%s would become %s, but it is part of a Jinja expression", use.Name, m.To))
 	}
 }
 
@@ -63,7 +64,7 @@ func (d *draft) substituteSQL(s *scalar) {
 			return inComment(before[len(before)-1].Text, a)
 		}
 		before, after := append(make([]sqltext.Token, 2), sqltext.Code(s.Text[:t.Start])...), append(sqltext.Code(s.Text[t.End:]), sqltext.Token{})
-		return apart(s.text.Value, t.Start, t.End, d.inSQL(a, surroundings{jinja.Preceding{Second: before[len(before)-2], Last: before[len(before)-1]}, after[0]}))
+		return rewrite.Apart(s.text.Value, t.Start, t.End, d.inSQL(a, surroundings{jinja.Preceding{Second: before[len(before)-2], Last: before[len(before)-1]}, after[0]}))
 	})
 }
 
@@ -74,7 +75,7 @@ func inComment(comment string, a argument) string {
 		return ""
 	case a.passed != "":
 		return "{{ " + a.passed + " }}"
-	case !namesTest && !awkward.MatchString(a.String()) && !strings.ContainsAny(a.String(), "*/@{"):
+	case !namesTest && !rewrite.Awkward.MatchString(a.String()) && !strings.ContainsAny(a.String(), "*/@{"):
 		return a.String()
 	}
 	return jinja.InComment(strings.Join(a.Items, "_"))
@@ -85,7 +86,7 @@ func (d *draft) inSQL(a argument, c surroundings) string {
 	case a.passed == "" && a.isName && len(a.Items) == 0:
 		return "{{ None | identifier }}" // an error, as it was, in a branch that is not taken
 	case a.passed == "" && a.isName:
-		return quote.List(a.Items, d.identifier)
+		return quote.List(a.Items, d.keywords.Identifier)
 	case a.passed == "":
 		return d.literal(a.Value, c)
 	case a.isName && a.List:
@@ -120,7 +121,7 @@ func (d *draft) substituteSetting(s *scalar) {
 		}
 		return "{{ " + d.expression(a) + " }}"
 	})
-	d.inner.file.Splice(s.path, s.changes...)
+	d.inner.file.Splice(s.path, s.Changes...)
 }
 
 func (d *draft) writeSetting(s slot, v value.Value) {
