@@ -7,8 +7,8 @@ import (
 	"penstock/internal/yamldoc"
 )
 
-// Apply gives the text of a pipe or a template after an edit. A refusal is a *diag.Diagnostic. The
-// tracer is called at most once, and not for Set or SetHead.
+// Apply gives the text of a pipe or a template after an edit. A refusal is a *diag.Diagnostic. Set
+// and SetHead never call the tracer.
 func Apply(ctx context.Context, file, text string, e Edit, trace Tracer) (Edited, error) {
 	d, problem := open(file, text)
 	if problem == nil {

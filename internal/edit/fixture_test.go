@@ -3,6 +3,7 @@ package edit
 import (
 	"context"
 	"errors"
+	"flag"
 	"log"
 	"os"
 	"path/filepath"
@@ -43,6 +44,7 @@ func TestMain(m *testing.M) {
 			log.Fatal(err)
 		}
 	}
+	must(flag.Set("rapid.seed", "1")) // -rapid.seed=0 makes it random again
 	var err error
 	root, err = os.MkdirTemp("", "edit-")
 	must(err)

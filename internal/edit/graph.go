@@ -19,6 +19,8 @@ type graph struct {
 	// found has the compiler's reads, by the name of their node.
 	found map[string][]plan.Read
 	links map[*item]*links
+	// broken has the names of the uses of which the compiler could not tell what they read.
+	broken map[string]bool
 	// positions has each node's index, by its name in lower case.
 	positions map[string]int
 	// output is the default one, if another file may rely on it.
@@ -26,7 +28,7 @@ type graph struct {
 }
 
 func newGraph(ctx context.Context, d *document, text string, trace Tracer) (*graph, error) {
-	g := &graph{document: d, found: map[string][]plan.Read{}, links: map[*item]*links{}}
+	g := &graph{document: d, found: map[string][]plan.Read{}, links: map[*item]*links{}, broken: map[string]bool{}}
 	if len(d.nodes) > 0 {
 		var err error
 		if g.traced, err = trace(ctx, text); err != nil {
@@ -36,6 +38,9 @@ func newGraph(ctx context.Context, d *document, text string, trace Tracer) (*gra
 	for _, read := range g.traced.Reads {
 		name := g.traced.Nodes[read.Node].Name.Value
 		g.found[name] = append(g.found[name], read)
+	}
+	if err := g.findBrokenUses(ctx, text, trace); err != nil {
+		return nil, err
 	}
 	g.index()
 	for i, n := range d.nodes {

@@ -27,6 +27,7 @@ func (x *text) guess() (reads []*read) {
 		r := readOf(rewrite.Named(path...))
 		r.Written, r.InTest = x.Source.Slice(w.Start, end), len(sections) > 0 && w.Start > sections[0]
 		r.NeedsAlias = !next.Is("AS") && next.Kind != sqltext.QuotedName && (next.Kind != sqltext.Word || isKeyword(next))
+		r.sure = x.Branching(w.Start) // it may well exist, though nothing has looked
 		reads = append(reads, r)
 	}
 	return reads

@@ -84,7 +84,8 @@ func TestLocate(t *testing.T) {
 	} {
 		for _, text := range []string{located, "\ufeff" + strings.ReplaceAll(located, "\n", "\r\n")} {
 			o, _ := Read(pipeFile, text)
-			before := strings.Split(located[:strings.Index(located, c.word)], "\n")
+			above, _, _ := strings.Cut(located, c.word)
+			before := strings.Split(above, "\n")
 			place := o.Locate(diag.Span{Line: len(before), Column: len([]rune(before[len(before)-1])) + 1, Length: len(c.word)})
 			if got := place.Node + " " + strings.Join(place.Path, "."); got != c.want || marked(t, o, place) != c.marked {
 				t.Errorf("%s is at %+v", c.word, place)
@@ -93,6 +94,24 @@ func TestLocate(t *testing.T) {
 	}
 	if o, _ := Read(pipeFile, located); o.Nodes[0].Line != 4 || o.Nodes[0].LastLine != 9 || o.Nodes[2].LastLine != 19 {
 		t.Errorf("the lines are those of %+v", o.Nodes)
+	}
+}
+
+func TestACompilersProblemIsLocated(t *testing.T) {
+	for _, body := range []string{
+		"sql: |\n  SELECT 'é'\n    FROM gone", "sql: >-\n  SELECT 1\n  FROM gone", `sql: "SELECT \"a\"\nFROM gone"`,
+		"sql: 'SELECT ''a'' FROM gone'", `{description: "a\tb", union: [orders, gone], from: orders}`,
+	} {
+		text := pipe("a: " + body)
+		c, p, _ := compiler(pipeFile, text)
+		trace, err := c.Trace(t.Context(), p)
+		if err != nil {
+			t.Fatal(err)
+		}
+		o, _ := Read(pipeFile, text)
+		if place := o.Locate(trace.NodeSteps[0].Problems[0].Span); marked(t, o, place) != "gone" {
+			t.Errorf("the problem in %s is at %+v", body, place)
+		}
 	}
 }
 

@@ -87,7 +87,7 @@ func (g *graph) scan(n *item, position int, found []plan.Read) *links {
 			}
 		})
 	}
-	if l.input == nil && l.readsByDefault(n, position, found) {
+	if l.input == nil && g.readsByDefault(n, found) {
 		t, _ := g.table(g.above(position))
 		l.input = readOf(t)
 		l.input.sure, l.reads = true, append(l.reads, l.input)
@@ -96,19 +96,6 @@ func (g *graph) scan(n *item, position int, found []plan.Read) *links {
 		r.target = g.meant(r, position)
 	}
 	return l
-}
-
-func (l *links) readsByDefault(n *item, position int, found []plan.Read) bool {
-	switch {
-	case n.is("sql"), !isBlank(n.body().Get("export").Get("sheets")):
-		return false
-	case n.is("use") && position > 0 && len(found) > 0:
-		// Only the compiler knows whether the template has a first input that is still open.
-		return slices.ContainsFunc(found, func(r plan.Read) bool { return !r.InTest && r.Written.Value == "" })
-	case n.is("use"):
-		return position == 0 && len(found) > 0 && !slices.ContainsFunc(l.reads, func(r *read) bool { return !r.InTest })
-	}
-	return true
 }
 
 func (g *graph) scanText(t *yamldoc.Tree, kind spec.Type, inTest bool, found []plan.Read) *text {

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (g *graph) rename(n *item, name string) *diag.Diagnostic {
 		return nil
 	}
 	for _, reader := range g.nodes[slices.Index(g.nodes, n):] {
-		if problem := g.checkMentions(reader, old, reader == n); problem != nil {
+		if problem := cmp.Or(g.checkMentions(reader, old, reader == n), g.checkMentions(reader, name, reader == n)); problem != nil {
 			return problem
 		}
 		for _, r := range g.links[reader].where(func(r *read) bool { return r.target == n }) {
@@ -53,7 +54,7 @@ func (g *graph) rename(n *item, name string) *diag.Diagnostic {
 	return nil
 }
 
-// checkMentions refuses to leave behind a name that may be the node's.
+// checkMentions refuses a word that may mean the node, or a table that it would hide.
 func (g *graph) checkMentions(reader *item, name string, ownNode bool) *diag.Diagnostic {
 	for _, x := range g.links[reader].texts {
 		if x.kind != spec.Query {

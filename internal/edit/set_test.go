@@ -43,6 +43,8 @@ func TestSet(t *testing.T) {
 		setting("a block keeps its depth", "      sql: |\n          a\n          b\n", `sql: "a\nc"`, "      sql: |-\n          a\n          c\n"),
 		setting("blank lines at the end", "      sql: |\n        a\n", `sql: "a\n\n"`, "      sql: |+\n        a\n\n"),
 		setting("and back", "      sql: |+\n        a\n\n", `sql: "a\n"`, "      sql: |\n        a\n"),
+		setting("a space at the end", "      sql: |\n        a\n", `sql: "a\nFROM \n"`, "      sql: |\n        a\n        FROM \n"),
+		setting("quotes give way to a block", "      sql: \"a\\n \"\n", `sql: "a\n b"`, "      sql: |-\n        a\n         b\n"),
 		setting("spaces at the start", "      sql: a\n", `sql: " a\nb\n"`, "      sql: |2\n         a\n        b\n"),
 		setting("a folded scalar keeps its lines", "      sql: >\n        a b\n        c d\n", `sql: "a b c e\n"`, "      sql: >\n        a b\n        c e\n"),
 		setting("brackets give way to lines", "      filter: {where: a}\n", `filter: {where: "a\nb"}`, "      filter:\n        where: |-\n          a\n          b\n"),
