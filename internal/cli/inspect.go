@@ -11,10 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"penstock/internal/diag"
-	"penstock/internal/plan"
 	"penstock/internal/project"
 	"penstock/internal/source"
-	"penstock/internal/tabular"
 	"penstock/internal/workspace"
 )
 
@@ -34,15 +32,14 @@ func (a *app) inspectCommand() *cobra.Command {
 				return err
 			}
 			return a.inWorkspace(command.Context(), looksLikeFile(args[0]), func(w *workspace.Workspace) error {
-				notes := &keptNotes{console: a.console, notes: []keptNote{}}
-				found, err := w.Inspect(command.Context(), a.request.plan(), args[0], settings, notes)
+				found, err := w.Inspect(command.Context(), a.request.plan(), args[0], settings, a.console.Begin)
 				if err != nil {
 					return err
 				}
-				if shown := describeInspection(found, notes.notes); asJSON {
+				if shown := found.Describe(); asJSON {
 					err = a.printJSON(shown)
 				} else {
-					err = shown.print(a.out)
+					err = printInspection(a.out, shown)
 				}
 				if err != nil || !pin {
 					return err
@@ -72,60 +69,7 @@ func looksLikeFile(target string) bool {
 	return known || source.IsURL(target) || (err == nil && !info.IsDir())
 }
 
-// keptNotes holds notes back, since here they are part of the answer.
-type keptNotes struct {
-	*console
-	notes []keptNote
-}
-
-type keptNote struct {
-	Level   string `json:"level"`
-	Message string `json:"message"`
-}
-
-func (k *keptNotes) Note(_ *plan.Step, warning bool, message string) {
-	k.notes = append(k.notes, keptNote{noteLevel(warning), message})
-}
-
-type inspection struct {
-	Source  string            `json:"source"`
-	Format  string            `json:"format"`
-	Files   int               `json:"files"`
-	Rows    int64             `json:"rows"`
-	Layout  []tabular.Fact    `json:"layout"`
-	Columns []inspectedColumn `json:"columns"`
-	Notes   []keptNote        `json:"notes"`
-}
-
-type inspectedColumn struct {
-	tabular.Column
-	tabular.Reason
-}
-
-// describeInspection takes the layout from the first file that has rows, and each reason from the first that has the column.
-func describeInspection(found workspace.Inspection, notes []keptNote) inspection {
-	table := found.Table
-	shown := inspection{Source: found.Source.Shown, Format: table.Format, Files: len(table.Parts), Rows: table.Rows, Notes: notes}
-	reasons := map[string]tabular.Reason{}
-	for _, part := range table.Parts {
-		if shown.Layout == nil && (part.Rows > 0 || table.Rows == 0) {
-			if shown.Layout = part.Facts; shown.Files > 1 {
-				shown.Layout = append([]tabular.Fact{{Label: "first file", Value: part.Shown}}, part.Facts...)
-			}
-		}
-		for i, reason := range part.Reasons {
-			if name := part.Columns[i].Name; reasons[name].Why == "" {
-				reasons[name] = reason
-			}
-		}
-	}
-	for _, column := range table.Columns {
-		shown.Columns = append(shown.Columns, inspectedColumn{column, reasons[column.Name]})
-	}
-	return shown
-}
-
-func (shown inspection) print(out io.Writer) error {
+func printInspection(out io.Writer, shown workspace.Reading) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s, %s, %s", shown.Source, shown.Format, diag.Count(shown.Rows, "row"), diag.Count(len(shown.Columns), "column"))
 	if shown.Files > 1 {

@@ -8,8 +8,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"penstock/internal/diag"
+	"penstock/internal/digest"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
+	"penstock/internal/quote"
 	"penstock/internal/tabular"
 )
 
@@ -78,8 +80,8 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 	if step.Source != nil {
 		return s.bindSource(ctx, step, st)
 	}
-	if s.Locate(ctx, step) {
-		st.columns, err = s.engine.Columns(ctx, duck.Statement{SQL: "DESCRIBE " + st.located})
+	if !s.policy.Rebind && s.Locate(ctx, step) {
+		st.columns, err = s.engine.Shape(ctx, duck.Statement{SQL: "DESCRIBE " + st.located})
 		return err
 	} else if st.failure != nil {
 		return st.failure
@@ -115,7 +117,7 @@ func (s *Session) overEmpty(step *plan.Step, sql diag.Text) (diag.Text, map[stri
 		if input.Source == nil && s.states[input].located != "" {
 			return s.states[input].located
 		}
-		return "FROM work." + input.Table
+		return "FROM " + s.states[input].shape.Name
 	})
 	for _, input := range step.Inputs {
 		fusion.Read(input)
@@ -126,20 +128,18 @@ func (s *Session) overEmpty(step *plan.Step, sql diag.Text) (diag.Text, map[stri
 
 func (s *Session) describe(ctx context.Context, step *plan.Step, sql diag.Text) ([]tabular.Column, error) {
 	statement, values := s.overEmpty(step, sql.Format("FROM (DESCRIBE (%s\n))", sql))
-	columns, err := s.engine.Columns(ctx, duck.Statement{SQL: statement.Value, Values: values})
+	columns, err := s.engine.Shape(ctx, duck.Statement{SQL: statement.Value, Values: values})
 	return columns, s.explainBind(ctx, step, statement, sql, err)
 }
 
 func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (err error) {
 	rows, values := s.overEmpty(step, step.SQL.Format("FROM (%s\n)", step.SQL))
-	create := step.Place.Format("CREATE TABLE work.%s AS %s WITH NO DATA", diag.Text{Value: step.Table}, rows)
+	st.shape = shapeTable(step, duck.Statement{SQL: rows.Value, Values: values})
+	create := step.Place.Format("CREATE OR REPLACE TABLE %s AS %s WITH NO DATA", diag.Text{Value: st.shape.Name}, rows)
 	// Each of the two statements binds the SQL anew, so they run side by side.
 	var creating errgroup.Group
 	if !st.unread {
-		creating.Go(func() error {
-			_, err := s.engine.Exec(ctx, duck.Statement{SQL: create.Value, Values: values})
-			return err
-		})
+		creating.Go(func() error { return s.engine.Ensure(ctx, st.shape, duck.Statement{SQL: create.Value, Values: values}) })
 	}
 	st.columns, err = s.describe(ctx, step, step.SQL)
 	created := creating.Wait()
@@ -156,6 +156,11 @@ func (s *Session) bindQuery(ctx context.Context, step *plan.Step, st *state) (er
 		}
 	}
 	return s.explainBind(ctx, step, create, step.SQL, created)
+}
+
+// shapeTable is named by what defines it, so an engine that has bound the same before need not again.
+func shapeTable(step *plan.Step, definition duck.Statement) duck.Object {
+	return duck.Object{Name: "work." + quote.Name(digest.Of(step.Table, definition.Hash()))}
 }
 
 // repeatedColumn finds two columns of one name. DuckDB would rename the second, and say nothing.

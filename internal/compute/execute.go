@@ -26,6 +26,8 @@ type Work struct {
 	// ToFile writes the one held step straight to the file that Store will keep, which spares a copy
 	// of a large result. A statement can write to only one database, so there cannot be two.
 	ToFile bool
+	// Limit, if set, is the most rows that are held of a step.
+	Limit  int
 	Checks []*plan.Check
 	// Unscreened runs each check's own query, even if it has a screen.
 	Unscreened bool
@@ -91,8 +93,13 @@ func (s *Session) execute(ctx context.Context, work Work) (Outcome, error) {
 		}
 	}
 	for _, step := range work.Hold {
-		table, _ := home(step, file)
-		writes = append(writes, plan.Write{Step: step, Before: "INSERT INTO " + table + " ", Select: "SELECT * FROM " + fusion.Read(step)})
+		table, home := s.home(step, file)
+		s.filled.Store(home, true)
+		write := plan.Write{Step: step, Before: "INSERT INTO " + table + " ", Select: "SELECT * FROM " + fusion.Read(step)}
+		if work.Limit > 0 {
+			write.Select += fmt.Sprintf(" LIMIT %d", work.Limit)
+		}
+		writes = append(writes, write)
 	}
 	for _, c := range work.Copies {
 		writes = append(writes, s.Write(fusion, c))
@@ -115,18 +122,18 @@ func (s *Session) execute(ctx context.Context, work Work) (Outcome, error) {
 	}
 	for _, step := range work.Hold {
 		st := s.states[step]
-		table, release := home(step, file)
-		st.located, st.release, st.draft = "FROM "+table, release, file
+		table, home := s.home(step, file)
+		st.located, st.home, st.draft = "FROM "+table, home, file
 	}
 	return outcome, nil
 }
 
-// home is the table that holds a step's rows, and the statement that frees it.
-func home(step *plan.Step, file *draft) (table, release string) {
+// home is the table that holds a step's rows, and the object to drop to free it.
+func (s *Session) home(step *plan.Step, file *draft) (table string, home duck.Object) {
 	if file != nil {
-		return file.name + ".result", "DETACH DATABASE IF EXISTS " + file.name
+		return file.Name + ".result", file.Object
 	}
-	return "work." + step.Table, "DROP TABLE work." + step.Table
+	return s.states[step].shape.Name, s.states[step].shape
 }
 
 // Write adds a copy's reading to the fusion, and returns the rest of it.
@@ -159,13 +166,11 @@ func (s *Session) Fuse() *plan.Fusion {
 
 // FuseFromSources starts a statement that needs nothing but the source files.
 func (s *Session) FuseFromSources() *plan.Fusion {
-	return plan.Fuse(func(step *plan.Step) string {
-		if step.Source == nil {
-			return ""
-		}
-		return s.states[step].located
-	})
+	return plan.Fuse(s.FileSQL)
 }
+
+// FileSQL is the SELECT that reads a bound source's own files. It is empty for any other step.
+func (s *Session) FileSQL(step *plan.Step) string { return s.states[step].file }
 
 func (s *Session) run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, work Work, do func(duck.Statement) error) error {
 	if work.Executed != nil {

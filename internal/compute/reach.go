@@ -12,12 +12,29 @@ import (
 // Reach calls last, which executes a statement over the goal. It stores the checkpoints on the way,
 // so that the next look is quick.
 func (s *Session) Reach(ctx context.Context, goal *plan.Step, last func() error) error {
+	if err := s.holdOnTheWay(ctx, goal); err != nil {
+		return err
+	}
 	nodes := s.uncomputed(ctx, goal)
 	err := s.storeCheckpoints(ctx, nodes)
 	if err == nil {
 		err = last()
 	}
 	return s.retryByNode(ctx, nodes, err, last)
+}
+
+// holdOnTheWay cuts a long way over small data into statements, as planning one grows faster than its length.
+func (s *Session) holdOnTheWay(ctx context.Context, goal *plan.Step) error {
+	const stride = 32
+	nodes := s.uncomputed(ctx, goal)
+	for i := stride; i < len(nodes)-stride/2; i += stride {
+		if !nodes[i].Large() {
+			if err := s.hold(ctx, nodes[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // hold brings a step's rows to hand, with those of each pinned step above it, which whatever is

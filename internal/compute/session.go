@@ -5,6 +5,7 @@ package compute
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"sync"
 
 	"penstock/internal/diag"
@@ -42,27 +43,35 @@ type Session struct {
 	engine  *duck.Engine
 	store   *store.Store
 	monitor Monitor
-	reuse   Reuse
+	policy  Policy
 	states  map[*plan.Step]*state
 	sources map[*source.Source]*opened
 	said    sync.Map
 	sampled bool // some source is
+	// filled holds the tables and files that rows were put in, which no later session may find.
+	filled sync.Map
 }
 
 type state struct {
 	// fingerprint hashes the step's code and its inputs' keys. The key is the same, but for a
 	// pinned step, where it also names one draw of the possible answers.
 	fingerprint, key string
+	// lineage is the key without the draws of looks.
+	lineage string
 	// drawn means that the key is new, and no earlier result can exist.
 	drawn bool
+	// tentative means that it is, or follows from, an answer that a look drew and no run has.
+	tentative bool
 	// unread means that it is a test, whose rows no step reads or holds.
 	unread bool
 
-	located string // a SELECT of its rows, once they are at hand
-	release string // the statement that frees them
-	draft   *draft // set if they were computed straight into a result file
-	drafted string // the finished file, until it is stored
-	sought  bool   // the cache has been asked for it
+	shape   duck.Object // an empty table with its columns
+	file    string      // a SELECT of a source's own files
+	located string      // a SELECT of its rows, once they are at hand
+	home    duck.Object // the table or the attached file that they are in
+	draft   *draft      // set if they were computed straight into a result file
+	drafted string      // the finished file, until it is stored
+	sought  bool        // the cache has been asked for it
 
 	binding  sync.Once
 	columns  []tabular.Column
@@ -74,13 +83,19 @@ type state struct {
 type Policy struct {
 	Reuse     Reuse
 	Downloads source.Downloads
+	// Tentative lets a pinned step that no run has stored keep the answer of an earlier look.
+	Tentative bool
+	// Rebind binds even the steps that are stored, which gives each its SQL.
+	Rebind bool
+	// MayRead lists files beyond the plan's that later sessions on the engine may need.
+	MayRead []string
 }
 
 // Start fetches the plan's URLs, names the result of each step, and confines the engine to the plan's files.
 func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, policy Policy, monitor Monitor) (*Session, error) {
-	s := &Session{engine: engine, store: cache, monitor: monitor, reuse: policy.Reuse,
+	s := &Session{engine: engine, store: cache, monitor: monitor, policy: policy,
 		states: map[*plan.Step]*state{}, sources: map[*source.Source]*opened{}}
-	var files []string
+	files := slices.Clone(policy.MayRead)
 	unfetched := map[*plan.Step]diag.List{}
 	for _, step := range p.Steps {
 		if step.Source == nil {
@@ -95,10 +110,10 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 			files = append(files, file.Path)
 		}
 	}
-	if _, err := engine.Exec(ctx, duck.Statement{SQL: "CREATE SCHEMA work"}); err != nil {
+	if err := engine.Ensure(ctx, duck.Object{Name: "work"}, duck.Statement{SQL: "CREATE SCHEMA IF NOT EXISTS work"}); err != nil {
 		return nil, err
 	}
-	if err := engine.Confine(ctx, cache.CacheDir(), cache.Scratch(), files); err != nil {
+	if err := engine.Confine(ctx, cache.CacheDir(), cache.SpillDir(), files); err != nil {
 		return nil, err
 	}
 	for _, step := range p.Steps {
@@ -127,9 +142,9 @@ func (s *Session) name(step *plan.Step) {
 	if s.states[step] != nil {
 		return
 	}
-	keys := make([]string, len(step.Inputs))
+	keys, lineages := make([]string, len(step.Inputs)), make([]string, len(step.Inputs))
 	for i, input := range step.Inputs {
-		keys[i] = s.states[input].key
+		keys[i], lineages[i] = s.states[input].key, s.states[input].lineage
 	}
 	if step.Source != nil {
 		if keys = []string{step.Source.Version()}; step.Sample.Partial() {
@@ -138,20 +153,32 @@ func (s *Session) name(step *plan.Step) {
 	}
 	st := &state{fingerprint: digest.Of(step.Code, keys)}
 	st.key, s.states[step] = st.fingerprint, st
+	st.tentative = slices.ContainsFunc(step.Inputs, func(input *plan.Step) bool { return s.states[input].tentative })
+	if st.lineage = st.key; st.tentative {
+		st.lineage = digest.Of(step.Code, lineages)
+	}
 	if !step.Pinned() {
 		return
 	}
-	if s.accepts(step) && s.store.Facts.Get("draw:"+st.fingerprint, &st.key) {
-		if _, stored := s.store.Results.Hold(st.key); stored {
-			return
+	stored := func(fact string) (ok bool) {
+		if s.store.Facts.Get(fact+st.fingerprint, &st.key) {
+			_, ok = s.store.Results.Hold(st.key)
 		}
+		return ok
+	}
+	if s.accepts(step) && stored("draw:") {
+		st.lineage = st.key
+		return
+	}
+	if st.tentative = s.policy.Tentative; st.tentative && stored("look:") {
+		return
 	}
 	st.key, st.drawn = digest.Of(st.fingerprint, rand.Text()), true
 }
 
 func (s *Session) accepts(step *plan.Step) bool {
 	// A new draw in a sampled run would make the full results below it stale.
-	return s.reuse == Everything || (s.sampled && step.Pinned() && len(step.Samples) == 0) || (s.reuse == Stable && !step.Volatile)
+	return s.policy.Reuse == Everything || (s.sampled && step.Pinned() && len(step.Samples) == 0) || (s.policy.Reuse == Stable && !step.Volatile)
 }
 
 // Key names the step's result.
@@ -159,6 +186,9 @@ func (s *Session) Key(step *plan.Step) string { return s.states[step].key }
 
 // Fingerprint is Key without the step's own draw.
 func (s *Session) Fingerprint(step *plan.Step) string { return s.states[step].fingerprint }
+
+// Lineage changes when the step's rows must, and not when a look merely draws another of its answers.
+func (s *Session) Lineage(step *plan.Step) string { return s.states[step].lineage }
 
 // Result records that a step was computed without error. It may be stored, or only derivable.
 type Result struct {
@@ -170,7 +200,7 @@ type Result struct {
 
 // Result looks up an earlier computation of the step.
 func (s *Session) Result(step *plan.Step) (result Result, ok bool) {
-	ok = s.accepts(step) && !s.states[step].drawn && s.store.Facts.Get("result:"+s.Key(step), &result)
+	ok = s.accepts(step) && !s.states[step].drawn && !s.states[step].tentative && s.store.Facts.Get("result:"+s.Key(step), &result)
 	return result, ok
 }
 

@@ -52,7 +52,11 @@ func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) er
 	if err != nil {
 		return err
 	}
-	st.located, st.columns = sampled(table.Select(step.WithFile), step.Sample), table.Columns
+	st.file, st.columns = sampled(table.Select(step.WithFile), step.Sample), table.Columns
+	if st.located = st.file; step.Source.Text() && s.accepts(step) && !s.policy.Rebind {
+		path, stored := s.store.Results.Hold(st.key)
+		step.Parsed = stored && s.attach(ctx, st, path) == nil
+	}
 	if step.WithFile && tabular.Has(st.columns, source.FileColumn) {
 		return diag.Span{File: step.Source.Shown}.Errorf(diag.Data, "the files have a column named %s, which a pattern uses for each row's file", source.FileColumn).
 			Hintf("read the pattern with SELECT * in one node, and use the column in the next")
@@ -63,8 +67,9 @@ func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) er
 	for i, column := range st.columns {
 		definitions[i] = quote.Name(column.Name) + " " + column.Type
 	}
-	_, err = s.engine.Exec(ctx, duck.Statement{SQL: "CREATE TABLE work." + step.Table + " (" + strings.Join(definitions, ", ") + ")"})
-	return err
+	columns := duck.Statement{SQL: "(" + strings.Join(definitions, ", ") + ")"}
+	st.shape = shapeTable(step, columns)
+	return s.engine.Ensure(ctx, st.shape, duck.Statement{SQL: "CREATE OR REPLACE TABLE " + st.shape.Name + " " + columns.SQL})
 }
 
 func (s *Session) note(step *plan.Step, notes []source.Note) {

@@ -45,19 +45,27 @@ func (s *Session) Small(step *plan.Step, rows int64) bool {
 }
 
 // draft is a result file that is being written.
-type draft struct{ path, name string }
+type draft struct {
+	duck.Object
+	path string
+}
+
+func database(name string) duck.Object {
+	return duck.Object{Name: quote.Name(name), Database: true}
+}
 
 // startDraft makes a result file of what the step's table holds. It is a DuckDB file, the one form
 // that keeps every type exactly.
 func (s *Session) startDraft(ctx context.Context, step *plan.Step, small bool, progress func(float64)) (*draft, error) {
 	d := &draft{path: s.store.Scratch()}
-	d.name = quote.Name("draft " + filepath.Base(d.path))
+	d.Object = database("draft " + filepath.Base(d.path))
+	s.filled.Store(d.Object, true)
 	options := "TYPE duckdb, STORAGE_VERSION 'latest', RECOVERY_MODE no_wal_writes"
 	if small {
 		options += ", BLOCK_SIZE 16384" // a sixteenth of the disk and memory that the default takes
 	}
 	_, err := s.engine.Exec(ctx, duck.Statement{Progress: progress, SQL: fmt.Sprintf(
-		"ATTACH %s AS %[2]s (%s); CREATE TABLE %[2]s.result AS FROM work.%[4]s", quote.Text(d.path), d.name, options, step.Table)})
+		"ATTACH %s AS %[2]s (%s); CREATE TABLE %[2]s.result AS FROM %[4]s", quote.Text(d.path), d.Name, options, s.states[step].shape.Name)})
 	return d, err
 }
 
@@ -74,7 +82,7 @@ func (s *Session) Draft(ctx context.Context, step *plan.Step, rows int64) (err e
 		d, err = s.startDraft(ctx, step, s.Small(step, rows), progress)
 	}
 	if err == nil {
-		_, err = s.engine.Exec(ctx, duck.Statement{SQL: fmt.Sprintf("CHECKPOINT %s; DETACH %[1]s", d.name)})
+		_, err = s.engine.Exec(ctx, duck.Statement{SQL: fmt.Sprintf("CHECKPOINT %s; DETACH %[1]s", d.Name)})
 	}
 	if err != nil {
 		return fmt.Errorf("storing the result: %w", err)
@@ -100,25 +108,30 @@ func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error 
 }
 
 func (s *Session) attach(ctx context.Context, st *state, path string) error {
-	name := quote.Name(st.key)
-	_, err := s.engine.Exec(ctx, duck.Statement{SQL: "ATTACH " + quote.Text(path) + " AS " + name + " (TYPE duckdb, READ_ONLY)"})
+	result := database(st.key)
+	err := s.engine.Ensure(ctx, result, duck.Statement{SQL: "ATTACH IF NOT EXISTS " + quote.Text(path) + " AS " + result.Name + " (TYPE duckdb, READ_ONLY)"})
 	if err == nil {
-		st.located, st.release = "FROM "+name+".result", "DETACH "+name
+		st.located, st.home = "FROM "+result.Name+".result", result
 	}
 	return err
 }
 
-// Release frees the memory or the attached file behind steps that nothing will read again.
+// Release frees the memory or the attached file behind nodes that nothing will read again.
 func (s *Session) Release(ctx context.Context, steps []*plan.Step) error {
-	sql := ""
+	var homes []duck.Object
 	for _, step := range steps {
-		if st := s.states[step]; st.release != "" {
-			sql, st.located, st.release = sql+st.release+";", "", ""
+		if st := s.states[step]; st.home.Name != "" && step.Source == nil {
+			homes, st.located, st.home, st.draft = append(homes, st.home), "", duck.Object{}, nil
 		}
 	}
-	if sql == "" {
-		return nil
+	return s.engine.Drop(ctx, homes)
+}
+
+// End frees all the rows that the session computed, which leaves the engine fit for another.
+func (s *Session) End(ctx context.Context) error {
+	var homes []duck.Object
+	for home := range s.filled.Range {
+		homes = append(homes, home.(duck.Object))
 	}
-	_, err := s.engine.Exec(ctx, duck.Statement{SQL: sql})
-	return err
+	return s.engine.Drop(ctx, homes)
 }

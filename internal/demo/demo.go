@@ -22,6 +22,9 @@ type file struct {
 	content []byte
 }
 
+// Showpiece is the pipe to open first.
+const Showpiece = "margin"
+
 // Write puts the project in dir, which must be new or empty. The files are the same each time.
 // After a failure, all that it made is gone again.
 func Write(dir string) error {

@@ -131,6 +131,14 @@ func (l List) Error() string {
 	return strings.Join(parts, "\n")
 }
 
+// Err is nil for an empty list.
+func (l List) Err() error {
+	if len(l) == 0 {
+		return nil
+	}
+	return l
+}
+
 // In gives the problems that an error is, or nil for any other error.
 func In(err error) List {
 	if problems, ok := errors.AsType[List](err); ok {

@@ -6,6 +6,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -28,6 +30,10 @@ type Engine struct {
 	db   *sql.DB
 	all  []*conn
 	idle chan *conn
+
+	memory memory
+	// allowed is nil until the engine is confined.
+	allowed map[string]bool
 }
 
 // Open starts an engine that never downloads or loads an extension.
@@ -69,10 +75,19 @@ func (e *Engine) configure(ctx context.Context, config Config) error {
 // Confine limits the engine for good to one folder and some files, and says where it may spill.
 // It only backs up the check of parse trees, since users' SQL must not read that folder either.
 func (e *Engine) Confine(ctx context.Context, folder, spill string, files []string) error {
-	var paths []string
-	for _, file := range files {
-		paths = append(paths, file, quote.Unglob(file))
+	if e.allowed != nil {
+		if slices.ContainsFunc(files, func(file string) bool { return !e.allowed[file] }) {
+			return &Confined{slices.Concat(files, slices.Collect(maps.Keys(e.allowed)))}
+		}
+		return nil
 	}
+	var paths []string
+	e.allowed = map[string]bool{}
+	for _, file := range files {
+		paths, e.allowed[file] = append(paths, file, quote.Unglob(file)), true
+	}
+	// A cancel midway would leave an engine that only seems confined.
+	ctx = context.WithoutCancel(ctx)
 	return e.set(ctx,
 		"temp_directory = "+quote.Text(spill),
 		"allowed_directories = ["+quote.List([]string{folder, quote.Unglob(folder)}, quote.Text)+"]",
@@ -80,6 +95,14 @@ func (e *Engine) Confine(ctx context.Context, folder, spill string, files []stri
 		"enable_external_access = false",
 		"lock_configuration = true")
 }
+
+// Confined is the error for files beyond those that an engine was first confined to.
+type Confined struct {
+	// Files are those that another engine should be given.
+	Files []string
+}
+
+func (*Confined) Error() string { return "the engine is confined to other files" }
 
 func (e *Engine) set(ctx context.Context, settings ...string) error {
 	_, err := e.Exec(ctx, Statement{SQL: "SET GLOBAL " + strings.Join(settings, "; SET GLOBAL ")})

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,20 +48,14 @@ func newWatcher(root string, limit int) (*watcher, error) {
 	return w, nil
 }
 
-// stateFolder agrees with workspace.Open. While the settings are broken, the folder stays where it was.
+// stateFolder stays where it was while the settings are broken.
 func (w *watcher) stateFolder() string {
-	moved := os.Getenv("PENSTOCK_STATE")
-	if moved == "" {
-		_, p, err := workspace.Load(w.root)
-		if err != nil {
-			return w.state
-		}
-		moved = p.State
+	_, p, err := workspace.Load(w.root)
+	if err != nil {
+		return w.state
 	}
-	if relative, err := filepath.Rel(w.root, moved); err == nil && filepath.IsAbs(moved) {
-		moved = relative
-	}
-	return path.Clean(filepath.ToSlash(moved))
+	relative, _ := filepath.Rel(w.root, workspace.StateDir(w.root, p)) // both are absolute
+	return filepath.ToSlash(relative)
 }
 
 func (w *watcher) findState() {

@@ -131,7 +131,7 @@ func (r *Runner) States() []State {
 func (r *Runner) Clear(pipe string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.forget(func(j *job) bool { return pipe == "" || j.order.startsIn(pipe) })
+	r.forget(func(j *job) bool { return pipe == "" || j.order.StartsIn(pipe) })
 	r.touch()
 }
 

@@ -15,12 +15,12 @@ import (
 
 // Order says what to run, as the flags of `penstock run` do.
 type Order struct {
-	Targets        []string            `json:"targets"`
-	Environment    string              `json:"environment"`
-	Params         map[string][]string `json:"params"`
-	Sampled        bool                `json:"sampled"`
-	Force          bool                `json:"force"`
-	ReuseDownloads bool                `json:"reuse_downloads"`
+	Targets        []string            `json:"targets,omitempty"`
+	Environment    string              `json:"environment,omitempty"`
+	Params         map[string][]string `json:"params,omitempty"`
+	Sampled        bool                `json:"sampled,omitempty"`
+	Force          bool                `json:"force,omitempty"`
+	ReuseDownloads bool                `json:"reuse_downloads,omitempty"`
 }
 
 // State is a job at one moment. Its slices are never nil.
@@ -73,7 +73,8 @@ func (o Order) commandLine() string {
 	return strings.Join(copyEach(words, quote.Shell), " ")
 }
 
-func (o Order) startsIn(pipe string) bool {
+// StartsIn reports whether the first target lies in a pipe.
+func (o Order) StartsIn(pipe string) bool {
 	if len(o.Targets) == 0 {
 		return false
 	}

@@ -9,7 +9,8 @@ import (
 	"penstock/internal/spec"
 )
 
-var pickField = spec.ListOf("order_by", spec.Order, "Takes the first of several rows for one key. Without it, rows that disagree are an error when their key is looked up.")
+var pickField = spec.Field{Key: "order_by", Type: spec.List, Of: &spec.Field{Type: spec.Order, Other: true},
+	Doc: "Takes the first of several rows for one key. Without it, rows that disagree are an error when their key is looked up."}
 
 func init() {
 	register(&Kind{

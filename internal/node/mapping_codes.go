@@ -21,8 +21,8 @@ var codesField = spec.Field{Key: "codes", Type: spec.List, Doc: "Rules, of which
 
 var codeLookupField = spec.RecordOf(
 	withField.Under("with", "The table of codes."),
-	spec.Field{Key: "match", Type: spec.Column, Required: true, Doc: "Its column that `column` must equal."},
-	spec.Field{Key: "field", Type: spec.Column, Required: true, Doc: "Its column that gives the value."},
+	spec.Field{Key: "match", Type: spec.Column, Other: true, Required: true, Doc: "Its column that `column` must equal."},
+	spec.Field{Key: "field", Type: spec.Column, Other: true, Required: true, Doc: "Its column that gives the value."},
 	pickField,
 ).Under("lookup", "Takes the value from another table, like a [lookup](#lookup) node.")
 

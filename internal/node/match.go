@@ -12,9 +12,9 @@ import (
 
 var (
 	withField  = spec.Field{Key: "with", Type: spec.Table, Required: true, Doc: "The other table."}
-	matchField = spec.Field{Key: "match", Type: spec.Map, Keys: spec.Column, Of: &spec.Field{Type: spec.Column}, Namesakes: true,
+	matchField = spec.Field{Key: "match", Type: spec.Map, Keys: spec.Column, Of: &spec.Field{Type: spec.Column, Other: true}, Namesakes: true,
 		Doc: "The input's columns, each with the other table's column that it must equal. One name, or a list, stands for both sides."}
-	fieldsField = spec.Field{Key: "fields", Type: spec.Map, Keys: spec.Name, Of: &spec.Field{Type: spec.Column}, Namesakes: true,
+	fieldsField = spec.Field{Key: "fields", Type: spec.Map, Keys: spec.Name, Of: &spec.Field{Type: spec.Column, Other: true}, Namesakes: true,
 		Doc: "The other table's columns to add: a list, or new names each with its column. By default all but those in `match`."}
 	prefixField = spec.Field{Key: "prefix", Type: spec.Name, Doc: "Text to put before the name of each added column."}
 )

@@ -51,7 +51,7 @@ var (
 		spec.RecordOf(
 			spec.Field{Key: "column", Type: spec.Column, Required: true},
 			spec.Field{Key: "to", Type: spec.Table, Required: true},
-			spec.Field{Key: "match", Type: spec.Column, Doc: "The other table's column. By default it has the same name."},
+			spec.Field{Key: "match", Type: spec.Column, Other: true, Doc: "The other table's column. By default it has the same name."},
 		).Under("references", "Fails for each row whose value is not in another table. NULL passes."),
 		spec.Field{Key: "fail_when", Type: spec.Query, Doc: "Fails for each row for which this condition is true."},
 	).WithOneOf("not_null", "unique", "accepted_values", "references", "fail_when")

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -117,11 +118,8 @@ func (c *Compiler) Variables() map[string]string {
 // finish reports what went wrong with the call itself. A --param that nothing takes is a typing
 // error, and going on would give the rows for the default instead.
 func (c *Compiler) finish(ctx context.Context, steps []*Step) error {
-	if err := ctx.Err(); err != nil {
+	if err := c.failed(ctx); err != nil {
 		return err
-	}
-	if c.failure != nil {
-		return c.failure
 	}
 	var declared []string
 	for _, step := range steps {
@@ -140,6 +138,8 @@ func (c *Compiler) finish(ctx context.Context, steps []*Step) error {
 	}
 	return nil
 }
+
+func (c *Compiler) failed(ctx context.Context) error { return cmp.Or(ctx.Err(), c.failure) }
 
 // newStep gives a step a table name that no other has.
 func (c *Compiler) newStep(name string, place diag.Text) *Step {

@@ -15,6 +15,7 @@ func (c *Compiler) expand(ctx context.Context, step *Step, inner *instance) {
 	c.compiling = append(c.compiling, inner)
 	defer func() { c.compiling = c.compiling[:len(c.compiling)-1] }()
 	template := inner.pipe
+	step.used = inner
 	if len(template.Nodes) == 1 && len(template.Outputs) == 0 {
 		step.Within = inner.within(step.Name)
 		_ = c.compileNode(ctx, inner, step, template.Nodes[0]) // a template's mistake stops only its uses

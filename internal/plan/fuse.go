@@ -65,7 +65,7 @@ func (f *Fusion) With(last diag.Text, writes ...Write) diag.Text {
 		}
 		if located := f.located(step); located != "" {
 			// A stored or columnar table is quicker to scan again than to pass on.
-			body, shared = step.Place.Becomes(located), shared && step.Source != nil && step.Source.Text()
+			body, shared = step.Place.Becomes(located), shared && step.Source != nil && step.Source.Text() && !step.Parsed
 		}
 		keyword := " AS NOT MATERIALIZED"
 		if shared {

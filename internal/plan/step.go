@@ -33,6 +33,8 @@ type Step struct {
 	Source *source.Source
 	// WithFile adds the column that tells which file of a pattern each row is from.
 	WithFile bool
+	// Parsed means that a text source is read from its stored copy.
+	Parsed bool
 	// Sample is the part of a source that is read, and Samples are the partial sources above a step.
 	Sample  project.Sample
 	Samples []*Step
@@ -67,6 +69,8 @@ type Step struct {
 	shuffledBy *Step
 	// inner are the steps that a target may name below this one.
 	inner []*Step
+	// used is the template behind a use.
+	used *instance
 }
 
 // Export is a file to write.

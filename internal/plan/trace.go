@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -78,12 +77,13 @@ func (c *Compiler) Reads(ctx context.Context, pipe *project.Pipe) (Traced, error
 	c.reads = &[]Read{}
 	var in *instance
 	if pipe.Template {
-		in = c.unconnected(pipe)
-		c.expand(ctx, c.newStep(pipe.Title(), diag.Text{}), in)
+		if in = c.unconnected(pipe); len(pipe.Nodes) > 0 {
+			c.expand(ctx, c.newStep(pipe.Title(), diag.Text{}), in)
+		}
 	} else {
 		in = c.instantiate(ctx, pipe, nil)
 	}
-	return c.traced(in), cmp.Or(ctx.Err(), c.failure)
+	return c.traced(in), c.failed(ctx)
 }
 
 // traceUnsound records the tables that a node names, though it cannot be compiled.

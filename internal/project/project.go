@@ -57,6 +57,16 @@ func Load(files fs.FS, formats Formats) (*Project, error) {
 // Pipe finds a pipe by the name of its file.
 func (p *Project) Pipe(name string) *Pipe { return p.pipes[strings.ToLower(name)] }
 
+// DefinedIn finds the pipe or the template in a file.
+func (p *Project) DefinedIn(file string) *Pipe {
+	for _, pipe := range slices.Concat(p.Pipes, p.Templates) {
+		if pipe.File == file {
+			return pipe
+		}
+	}
+	return nil
+}
+
 // Source finds a source.
 func (p *Project) Source(name string) *Source { return p.sources[strings.ToLower(name)] }
 

@@ -37,6 +37,8 @@ type Start struct {
 	Heading   store.Run         `json:"-"`
 	Nodes     []string          `json:"nodes"`
 	Variables map[string]string `json:"variables"`
+	// Fingerprint is the same for two runs of the same nodes and tests with the same values.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // Statement is SQL that was sent to the engine, with its values written in.
@@ -88,10 +90,11 @@ type Test struct {
 // Report is a run as its events leave it.
 type Report struct {
 	store.Run
-	Nodes      []Node            `json:"nodes"`
-	Variables  map[string]string `json:"variables,omitempty"`
-	Log        []Log             `json:"log"`
-	Statements []Statement       `json:"statements,omitempty"`
+	Nodes       []Node            `json:"nodes"`
+	Variables   map[string]string `json:"variables,omitempty"`
+	Fingerprint string            `json:"fingerprint,omitempty"`
+	Log         []Log             `json:"log"`
+	Statements  []Statement       `json:"statements,omitempty"`
 
 	index map[string]int
 	story story
@@ -123,7 +126,7 @@ func (r *Report) Apply(event Event) {
 	r.story.tell(event)
 	switch {
 	case event.Start != nil:
-		r.Variables = event.Start.Variables
+		r.Variables, r.Fingerprint = event.Start.Variables, event.Start.Fingerprint
 		for _, name := range event.Start.Nodes {
 			r.set(Node{Name: name, Status: Pending})
 		}

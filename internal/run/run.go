@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"penstock/internal/compute"
+	"penstock/internal/digest"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
 	"penstock/internal/store"
@@ -39,7 +40,12 @@ type runner struct {
 func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, options Options) (*Report, error) {
 	heading, start := options.Heading, &Start{Variables: options.Variables}
 	pipes := map[string]bool{}
+	var code []string
 	for _, step := range p.Steps {
+		code = append(code, step.Code)
+		for _, check := range step.Checks {
+			code = append(code, check.Query.Code)
+		}
 		if step.Node != "" {
 			start.Nodes = append(start.Nodes, step.Name)
 		}
@@ -47,6 +53,7 @@ func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.P
 			pipes[step.Pipe] = true
 		}
 	}
+	start.Fingerprint = digest.Of(code)[:12]
 	heading.Pipes, heading.Started = append([]string{}, slices.Sorted(maps.Keys(pipes))...), time.Now().UTC()
 	if err := cache.History.Start(ctx, &heading); err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ type Status struct {
 	Cause  string `json:"cause,omitempty"`
 	// CausedBy names the node above, if the cause lies there.
 	CausedBy string `json:"caused_by,omitempty"`
+	// Failed means that the node, or a test of it, failed on these very inputs.
+	Failed bool `json:"failed,omitempty"`
 }
 
 // goodState is what a node was made from when it last finished, to name what has changed since.
@@ -70,7 +72,9 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 			}
 		}
 		status := Status{Name: step.Name, Status: "stale"}
-		if status.Cause = ownCause(session, cache, all[step], last); status.Cause == "" {
+		failure := failureCause(session, cache, all[step])
+		status.Failed = failure != ""
+		if status.Cause = ownCause(session, all[step], last, failure); status.Cause == "" {
 			status.Cause, status.CausedBy = inheritedCause(step, byStep)
 		}
 		if status.Cause == "" {
@@ -87,11 +91,7 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 	return statuses, nil
 }
 
-// ownCause finds a cause in the node itself, or in a file that it reads.
-func ownCause(session *compute.Session, cache *store.Store, t *task, last *goodState) string {
-	if len(t.Problems) > 0 {
-		return "it is invalid: " + summarise(t.Problems)
-	}
+func failureCause(session *compute.Session, cache *store.Store, t *task) string {
 	for _, check := range t.Checks {
 		if verdict := t.verdicts[check]; verdict.Fails(check) {
 			return describeFailure(check, verdict)
@@ -100,8 +100,16 @@ func ownCause(session *compute.Session, cache *store.Store, t *task, last *goodS
 	// A node that was only ever fused may yet fail when it is computed in full.
 	if failure := lastFailure(session, cache, t.Step); failure != "" && (!t.known || (!t.result.Whole && t.Export == nil)) {
 		return "its last run failed: " + failure
-	} else if t.known || last == nil {
-		return ""
+	}
+	return ""
+}
+
+// ownCause finds a cause in the node itself, or in a file that it reads.
+func ownCause(session *compute.Session, t *task, last *goodState, failure string) string {
+	if len(t.Problems) > 0 {
+		return "it is invalid: " + summarise(t.Problems)
+	} else if failure != "" || t.known || last == nil {
+		return failure
 	}
 	now := stateOf(session, t.Step)
 	for _, label := range slices.Sorted(maps.Keys(now.Values)) {

@@ -37,29 +37,32 @@ const (
 
 // Field describes one value.
 type Field struct {
-	Key      string
-	Type     Type
-	Doc      string
-	Required bool
+	Key      string `json:"key,omitempty"`
+	Type     Type   `json:"type"`
+	Doc      string `json:"doc,omitempty"`
+	Required bool   `json:"required,omitempty"`
 	// Default is what an absent scalar reads as.
-	Default string
-	Choices []string
+	Default string   `json:"default,omitempty"`
+	Choices []string `json:"choices,omitempty"`
+	// Other means that a column is one of the table that a neighbouring field names, and not of the input.
+	Other bool `json:"other,omitempty"`
 
 	// Fields are a record's, and Short is the key that a bare scalar or list stands for.
-	Fields []Field
-	Short  string
+	Fields []Field `json:"fields,omitempty"`
+	Short  string  `json:"short,omitempty"`
 	// OneOf lists keys of which a record has exactly one, and AnyOf those of which it has at least one.
-	OneOf, AnyOf []string
+	OneOf []string `json:"one_of,omitempty"`
+	AnyOf []string `json:"any_of,omitempty"`
 	// Part makes each problem in a record start with this word and the record's `name`.
-	Part string
+	Part string `json:"-"`
 
 	// Of describes a list's items or a map's values, and Keys a map's keys.
-	Of   *Field
-	Keys Type
+	Of   *Field `json:"of,omitempty"`
+	Keys Type   `json:"keys,omitempty"`
 	// Namesakes lets a map be written as a name or a list of names, each of which maps to itself.
-	Namesakes bool
+	Namesakes bool `json:"namesakes,omitempty"`
 	// Or is a second form that the value may take. The schema knows it, but Read does not.
-	Or *Field
+	Or *Field `json:"-"`
 }
 
 // ListOf describes a list of scalars.

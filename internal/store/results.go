@@ -41,6 +41,12 @@ func (r *Results) Hold(key string) (path string, ok bool) {
 	return path, true
 }
 
+// Has reports whether a result is there now. It does not count as a use.
+func (r *Results) Has(key string) bool {
+	_, err := os.Stat(filepath.Join(r.dir, key))
+	return err == nil
+}
+
 // Put moves a finished scratch file into the cache, and holds it.
 func (r *Results) Put(key, scratch string) (path string, err error) {
 	file, err := lock(scratch, unix.LOCK_SH)

@@ -62,6 +62,27 @@ func (s *Store) Scratch() string {
 	return filepath.Join(s.scratch.Name(), strconv.FormatInt(s.names.Add(1), 10))
 }
 
+// SpillDir is where this process's engine spills.
+func (s *Store) SpillDir() string { return filepath.Join(s.scratch.Name(), "spill") }
+
+// Rest readies the store for another call: it saves the facts, and lets go of results and scratch files.
+func (s *Store) Rest() error {
+	entries, err := os.ReadDir(s.scratch.Name())
+	errs := []error{err, s.Facts.Flush(), s.Results.release()}
+	for _, entry := range entries {
+		if path := filepath.Join(s.scratch.Name(), entry.Name()); path != s.SpillDir() {
+			errs = append(errs, os.RemoveAll(path))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Intact is false once someone has deleted the cache.
+func (s *Store) Intact() bool {
+	_, err := os.Stat(s.scratch.Name())
+	return err == nil
+}
+
 // exclusively runs work while no other process does. It is for steps that are short.
 func (s *Store) exclusively(work func() error) error {
 	folder, err := lock(s.dir, unix.LOCK_EX)

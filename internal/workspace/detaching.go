@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"testing/fstest"
 
 	"penstock/internal/compute"
 	"penstock/internal/detach"
@@ -73,7 +71,11 @@ func (w *Workspace) checkEdited(ctx context.Context, request plan.Request, name 
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, edited.Close()) }()
-	if edited.Project, err = project.Load(overlay{os.DirFS(w.Root), files}, formats); err != nil {
+	drafts := Drafts{}
+	for path, content := range files {
+		drafts[path] = string(content)
+	}
+	if edited.Project, err = drafts.Load(w.Root); err != nil {
 		return nil, err
 	} else if edited.Project.Pipe(name) == nil {
 		return nil, diag.Usagef("pipe %q was removed meanwhile", name)
@@ -85,7 +87,7 @@ func (w *Workspace) checkEdited(ctx context.Context, request plan.Request, name 
 		}
 		_, checked.UnitTests, err = c.UnitTests(ctx, []string{name})
 		return checked.Plan, err
-	}, looking(compute.Nothing), monitor)
+	}, Looking(compute.Nothing), monitor)
 	if err != nil {
 		return nil, err
 	}
@@ -94,19 +96,6 @@ func (w *Workspace) checkEdited(ctx context.Context, request plan.Request, name 
 		checked.Columns[step] = p.session.Columns(step)
 	}
 	return checked, err
-}
-
-// overlay is a folder in which some files have other content.
-type overlay struct {
-	fs.FS
-	files map[string][]byte
-}
-
-func (o overlay) Open(name string) (fs.File, error) {
-	if content, edited := o.files[name]; edited {
-		return fstest.MapFS{name: {Data: content}}.Open(name)
-	}
-	return o.FS.Open(name)
 }
 
 // Save replaces the pipe's file all at once, unless something else has changed it.

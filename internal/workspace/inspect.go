@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/project"
@@ -58,18 +57,21 @@ func yamlText(value any) string {
 type Inspection struct {
 	Source *source.Source
 	Table  *source.Table
+
+	notes []Remark
 }
 
 // Inspect reads a source or a file, and tells how.
-func (w *Workspace) Inspect(ctx context.Context, request plan.Request, target string, settings source.Settings, monitor compute.Monitor) (Inspection, error) {
+func (w *Workspace) Inspect(ctx context.Context, request plan.Request, target string, settings source.Settings, begin Begin) (Inspection, error) {
 	if w.Project.Source(target) != nil {
 		target = "source:" + target
 	}
-	rows, err := w.Look(ctx, request, target, plan.View{Reading: settings}, monitor)
+	notes := &remarks{begin: begin, all: []Remark{}}
+	rows, err := w.Look(ctx, request, target, plan.View{Reading: settings}, notes)
 	if err != nil {
 		return Inspection{}, err
 	}
-	var found Inspection
+	found := Inspection{notes: notes.all}
 	if found.Source, found.Table = rows.Source(); found.Source == nil {
 		return found, diag.Usagef("%q is not a file or a source", target).Hintf("`penstock show` prints a node's columns and rows")
 	}

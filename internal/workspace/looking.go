@@ -12,7 +12,7 @@ import (
 
 // Check returns every problem in the targets, or in the whole project, and the plan that it checked.
 func (w *Workspace) Check(ctx context.Context, request plan.Request, targets []string, monitor compute.Monitor) (*plan.Plan, diag.List, error) {
-	p, err := w.session(ctx, request, ofTargets(ctx, targets, true), looking(compute.Nothing), monitor)
+	p, err := w.session(ctx, request, ofTargets(ctx, targets, true), Looking(compute.Nothing), monitor)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -26,7 +26,7 @@ func (w *Workspace) UnitTests(ctx context.Context, request plan.Request, targets
 	p, err := w.session(ctx, request, func(c *plan.Compiler) (p *plan.Plan, err error) {
 		p, tests, err = c.UnitTests(ctx, targets)
 		return p, err
-	}, looking(compute.Nothing), monitor)
+	}, Looking(compute.Nothing), monitor)
 	outcomes := make([]explore.Outcome, len(tests))
 	for i := 0; i < len(tests) && err == nil; i++ {
 		outcomes[i], err = explore.UnitTest(ctx, p.session, tests[i], w.Store.Scratch)
@@ -54,7 +54,7 @@ func (w *Workspace) Script(ctx context.Context, request plan.Request, target str
 }
 
 func (w *Workspace) rows(ctx context.Context, request plan.Request, reuse compute.Reuse, monitor compute.Monitor, how compile) (*explore.Rows, error) {
-	p, err := w.session(ctx, request, how, looking(reuse), monitor)
+	p, err := w.session(ctx, request, how, Looking(reuse), monitor)
 	if err != nil {
 		return nil, err
 	}

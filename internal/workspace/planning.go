@@ -21,7 +21,7 @@ type planned struct {
 }
 
 func (w *Workspace) plan(request plan.Request, how compile) (p planned, err error) {
-	if p.compiler, err = plan.NewCompiler(w.engine, w.Project, w.Root, request); err == nil {
+	if p.compiler, err = w.Compiler(request); err == nil {
 		p.Plan, err = how(p.compiler)
 	}
 	return p, err
@@ -31,13 +31,28 @@ func (w *Workspace) plan(request plan.Request, how compile) (p planned, err erro
 func (w *Workspace) session(ctx context.Context, request plan.Request, how compile, policy compute.Policy, monitor compute.Monitor) (planned, error) {
 	p, err := w.plan(request, how)
 	if err == nil {
-		p.session, err = compute.Start(ctx, w.engine, w.Store, p.Plan, policy, monitor)
+		p.session, err = w.Session(ctx, p.Plan, policy, monitor)
 	}
 	return p, err
 }
 
-// looking downloads a URL only if there is no copy of it, of any age.
-func looking(reuse compute.Reuse) compute.Policy {
+// Compiler compiles the project for one request.
+func (w *Workspace) Compiler(request plan.Request) (*plan.Compiler, error) {
+	return plan.NewCompiler(w.engine, w.Project, w.Root, request)
+}
+
+// Session starts work on a plan.
+func (w *Workspace) Session(ctx context.Context, p *plan.Plan, policy compute.Policy, monitor compute.Monitor) (*compute.Session, error) {
+	policy.MayRead = w.mayRead
+	session, err := compute.Start(ctx, w.engine, w.Store, p, policy, monitor)
+	if err == nil {
+		w.sessions = append(w.sessions, session)
+	}
+	return session, err
+}
+
+// Looking downloads a URL only if there is no copy of it, of any age.
+func Looking(reuse compute.Reuse) compute.Policy {
 	return compute.Policy{Reuse: reuse, Downloads: source.Downloads{MaxAge: time.Duration(math.MaxInt64)}}
 }
 

@@ -39,7 +39,7 @@ func userName() string {
 
 // Status tells which of the targets' nodes are up to date.
 func (w *Workspace) Status(ctx context.Context, request plan.Request, targets []string, monitor compute.Monitor) ([]run.Status, error) {
-	offline := looking(compute.Everything)
+	offline := Looking(compute.Everything)
 	offline.Downloads.Offline = true
 	p, err := w.session(ctx, request, ofTargets(ctx, targets, true), offline, monitor)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"testing/fstest"
 
+	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/project"
@@ -17,7 +18,7 @@ import (
 	"penstock/internal/store"
 )
 
-// Workspace serves one call. The engine is confined to that call's files, so it cannot serve a second.
+// Workspace serves one call, to whose files its engine is confined. A Pool makes it serve more.
 type Workspace struct {
 	// Root is the project's folder. It is empty for a look at a file outside any project.
 	Root    string
@@ -28,6 +29,9 @@ type Workspace struct {
 
 	engine    *duck.Engine
 	temporary string
+	// Only a pool's workspace has these.
+	mayRead  []string
+	sessions []*compute.Session
 }
 
 var formats = project.Formats{Names: source.Formats(), SourceName: source.NameInData}
@@ -75,6 +79,12 @@ func Open(ctx context.Context, dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	w := &Workspace{Root: root, Project: p, Files: definitionsOf(root)}
+	return w, w.start(ctx, StateDir(root, p))
+}
+
+// StateDir is where a project's cache and history lie.
+func StateDir(root string, p *project.Project) string {
 	state := filepath.Join(root, ".penstock")
 	for _, moved := range []string{p.State, os.Getenv("PENSTOCK_STATE")} {
 		if filepath.IsAbs(moved) {
@@ -83,8 +93,7 @@ func Open(ctx context.Context, dir string) (*Workspace, error) {
 			state = filepath.Join(root, moved)
 		}
 	}
-	w := &Workspace{Root: root, Project: p, Files: definitionsOf(root)}
-	return w, w.start(ctx, state)
+	return state
 }
 
 // OpenEmpty opens a project with nothing in it, whose state is gone when it is closed.

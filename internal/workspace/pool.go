@@ -1,0 +1,130 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"penstock/internal/diag"
+	"penstock/internal/duck"
+	"penstock/internal/project"
+)
+
+const (
+	// An idle engine keeps its memory, and the files of results that may have been evicted.
+	idleLifetime = 10 * time.Minute
+	maxIdle      = 2
+	// maxRemembered and maxAttached bound what one engine gathers before a new one takes its place.
+	maxRemembered = 20_000
+	maxAttached   = 200
+)
+
+// Pool lends workspaces whose engines have served before. Such an engine need not start, and it
+// remembers what it has parsed, bound and read.
+type Pool struct {
+	root string
+
+	mu      sync.Mutex
+	idle    []*lent
+	mayRead []string
+	closed  bool
+}
+
+type lent struct {
+	*Workspace
+	setUp  setUp
+	expiry *time.Timer
+}
+
+// setUp is what an engine and a store are fixed to when they open.
+type setUp struct {
+	state, zone string
+	memoryLimit uint64
+}
+
+// NewPool serves the project at root.
+func NewPool(root string) *Pool { return &Pool{root: root} }
+
+// Use calls work with the project as it is now, with the drafts in it. Work may be called again, if it
+// turns out to read a file that the engine is not confined to.
+func (p *Pool) Use(ctx context.Context, drafts Drafts, work func(*Workspace) error) error {
+	current, err := drafts.Load(p.root)
+	if err != nil {
+		return err
+	}
+	for fresh := false; ; fresh = true {
+		w, err := p.take(ctx, current, fresh)
+		if err != nil {
+			return err
+		}
+		w.Project, w.Files = current, drafts.Over(p.root)
+		err = work(w.Workspace)
+		confined, again := errors.AsType[*duck.Confined](err)
+		if !again {
+			p.giveBack(context.WithoutCancel(ctx), w, err == nil || diag.In(err) != nil || ctx.Err() != nil)
+			return err
+		}
+		p.mu.Lock()
+		p.mayRead = confined.Files
+		p.mu.Unlock()
+		p.giveBack(ctx, w, false)
+	}
+}
+
+func (p *Pool) take(ctx context.Context, current *project.Project, fresh bool) (*lent, error) {
+	wanted := setUp{StateDir(p.root, current), current.Zone.String(), current.MemoryLimit}
+	p.mu.Lock()
+	for len(p.idle) > 0 && !fresh {
+		w := p.idle[len(p.idle)-1]
+		if p.idle = p.idle[:len(p.idle)-1]; !w.expiry.Stop() {
+			continue // it is being closed
+		}
+		if w.setUp == wanted && w.Store.Intact() {
+			p.mu.Unlock()
+			return w, nil
+		}
+		w.expiry.Reset(0)
+	}
+	w := &lent{Workspace: &Workspace{Root: p.root, Project: current, mayRead: append([]string{}, p.mayRead...)}, setUp: wanted}
+	p.mu.Unlock()
+	for _, s := range current.Sources {
+		if path, problem := project.CheckPath(s.Location); problem == nil && !s.Remote {
+			w.mayRead = append(w.mayRead, filepath.Join(p.root, path))
+		}
+	}
+	// A call that is cancelled is usually followed by one that needs the engine just as much.
+	return w, w.start(context.WithoutCancel(ctx), wanted.state)
+}
+
+// giveBack closes an engine that may be damaged. Errors here cost only a cache, so they are dropped.
+func (p *Pool) giveBack(ctx context.Context, w *lent, sound bool) {
+	for _, session := range w.sessions {
+		sound = sound && session.End(ctx) == nil
+	}
+	w.sessions = nil
+	remembered, attached := w.engine.Gathered()
+	sound = sound && w.Store.Rest() == nil && remembered < maxRemembered && attached < maxAttached
+	p.mu.Lock()
+	if sound = sound && !p.closed && len(p.idle) < maxIdle; sound {
+		p.idle, w.expiry = append(p.idle, w), time.AfterFunc(idleLifetime, func() { _ = w.Close() })
+	}
+	p.mu.Unlock()
+	if !sound {
+		_ = w.Close()
+	}
+}
+
+// Close frees the idle workspaces. Those in use are freed when their work ends.
+func (p *Pool) Close() (err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, w := range p.idle {
+		if w.expiry.Stop() {
+			err = errors.Join(err, w.Close())
+		}
+	}
+	p.idle, p.closed = nil, true
+	return err
+}
