@@ -1,0 +1,74 @@
+package preview
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+
+	"penstock/internal/diag"
+	"penstock/internal/edit"
+	"penstock/internal/plan"
+	"penstock/internal/workspace"
+)
+
+// Draft is a definition as the canvas draws it. Making one reads no source.
+type Draft struct {
+	File string `json:"file"`
+	Text string `json:"text"`
+	// Outline is nil if the text is not YAML.
+	Outline *edit.Outline `json:"outline,omitempty"`
+	Boxes   []plan.Box    `json:"boxes"`
+	Output  string        `json:"output"`
+	Edited  string        `json:"edited,omitempty" doc:"The node that the last edit made or changed."`
+}
+
+// Draft applies edits, of which there may be none, to what is open.
+func (s *Service) Draft(ctx context.Context, subject Subject, file string, edits []edit.Edit) (draft Draft, err error) {
+	drafts := workspace.Drafts{}
+	maps.Copy(drafts, subject.Drafts)
+	for _, e := range edits {
+		edited, err := edit.Apply(ctx, file, drafts[file], e, s.tracer(subject, file))
+		if err != nil {
+			return draft, err
+		}
+		drafts[file], draft.Edited = edited.Text, edited.Node
+	}
+	err = s.drafts.Use(ctx, drafts, func(w *workspace.Workspace) error {
+		_, canvas, err := subject.canvas(ctx, w)
+		if canvas == nil {
+			return err
+		}
+		// A wrong param leaves the graph whole, and the check reports it.
+		draft.File, draft.Boxes, draft.Output = canvas.Definition.File, append([]plan.Box{}, canvas.Boxes...), canvas.Output
+		draft.Text, draft.Outline = outline(w, draft.File)
+		return ctx.Err()
+	})
+	return draft, err
+}
+
+// outline leaves a file that cannot be read to the check.
+func outline(w *workspace.Workspace, file string) (string, *edit.Outline) {
+	text, _ := fs.ReadFile(w.Files, file)
+	outline, _ := edit.Read(file, string(text))
+	return string(text), outline
+}
+
+func (s *Service) tracer(subject Subject, file string) edit.Tracer {
+	return func(ctx context.Context, text string) (traced plan.Traced, err error) {
+		drafts := workspace.Drafts{}
+		maps.Copy(drafts, subject.Drafts)
+		drafts[file] = text
+		err = s.drafts.Use(ctx, drafts, func(w *workspace.Workspace) error {
+			definition := w.Project.DefinedIn(file)
+			if definition == nil {
+				return diag.Usagef("%s is not a pipe or a template", file)
+			}
+			compiler, err := Subject{Environment: subject.Environment}.compiler(w)
+			if err == nil {
+				traced, err = compiler.Reads(ctx, definition)
+			}
+			return err
+		})
+		return traced, err
+	}
+}

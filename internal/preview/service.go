@@ -1,0 +1,90 @@
+// Package preview answers the editor about an unsaved draft: its graph, its problems and its first rows.
+// It also fills the step cache. It writes no definition and no destination.
+package preview
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"penstock/internal/compute"
+	"penstock/internal/diag"
+	"penstock/internal/plan"
+	"penstock/internal/workspace"
+)
+
+// Timeout stops a preview, a check or the storing of a node.
+const Timeout = 120 * time.Second
+
+// Subject is what the editor has open.
+type Subject struct {
+	Environment string              `json:"environment,omitempty"`
+	Params      map[string][]string `json:"params,omitempty"`
+	Drafts      workspace.Drafts    `json:"drafts,omitempty" doc:"Unsaved text, by path."`
+	Pipe        string              `json:"pipe,omitempty"`
+	Within      string              `json:"within,omitempty" doc:"The path of an opened component, such as tidy.typed."`
+}
+
+// Service serves one project.
+type Service struct {
+	// Checks and previews bind different statements, so each kind of work keeps engines of its own.
+	drafts, checks, looks *workspace.Pool
+	keeper                *keeper
+	timeout               time.Duration
+
+	mu     sync.Mutex
+	panels map[string]*panel
+}
+
+// New starts a service. Cached is called whenever the step cache has learnt something.
+func New(root string, cached func()) *Service {
+	return &Service{
+		drafts: workspace.NewPool(root), checks: workspace.NewPool(root), looks: workspace.NewPool(root),
+		keeper: startKeeper(root, cached), timeout: Timeout, panels: map[string]*panel{},
+	}
+}
+
+// Warm starts the engines ahead of the first request. An invalid project is reported by that request.
+func (s *Service) Warm(ctx context.Context) {
+	for _, pool := range []*workspace.Pool{s.checks, s.drafts, s.looks} {
+		_ = pool.Use(ctx, nil, func(*workspace.Workspace) error { return nil })
+	}
+}
+
+// Close stops the background work and frees the engines.
+func (s *Service) Close() error {
+	return errors.Join(s.keeper.stop(), s.drafts.Close(), s.checks.Close(), s.looks.Close())
+}
+
+func (subject Subject) compiler(w *workspace.Workspace) (*plan.Compiler, error) {
+	return w.Compiler(plan.Request{Environment: subject.Environment, Params: subject.Params, Sampled: true, Drafting: true})
+}
+
+func (subject Subject) canvas(ctx context.Context, w *workspace.Workspace) (*plan.Compiler, *plan.Canvas, error) {
+	compiler, err := subject.compiler(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	canvas, err := compiler.Canvas(ctx, subject.Pipe, subject.Within)
+	return compiler, canvas, err
+}
+
+func policy() compute.Policy {
+	policy := workspace.Looking(compute.Everything)
+	policy.Tentative = true
+	return policy
+}
+
+// limited runs work until the timeout, which it reports as a problem.
+func (s *Service) limited(ctx context.Context, what string, work func(context.Context) error) error {
+	slow := diag.Span{}.Errorf(diag.Compute, "%s was stopped after %g seconds", what, s.timeout.Seconds()).
+		Hintf("give a large source a `sample:`, or filter earlier; a run has no time limit")
+	ctx, cancel := context.WithTimeoutCause(ctx, s.timeout, slow)
+	defer cancel()
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
