@@ -71,7 +71,8 @@ It tests them, writes their exports, and shows the rows after any node.
 
 A TARGET is a pipe, a pipe's node (sales.paid), the rows that a node turned away
 (sales.paid.rejects) or a source (orders, or source:orders).`,
-		Example: `  penstock init shop && cd shop
+		Example: `  penstock demo
+  penstock init shop && cd shop
   penstock run
   penstock show sales.paid`,
 		Version:       version(),
@@ -85,7 +86,8 @@ A TARGET is a pipe, a pipe's node (sales.paid), the rows that a node turned away
 	root.PersistentFlags().StringVar(&a.request.environment, "env", "", "use the environment `NAME` (default: the first)")
 	mustRegister(root.MarkPersistentFlagDirname("dir"))
 	mustRegister(root.RegisterFlagCompletionFunc("env", a.completeEnvironments))
-	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.testCommand(), a.showCommand(), a.queryCommand(),
+	root.AddCommand(a.demoCommand(), a.serveCommand(), a.workerCommand(), a.initCommand(),
+		a.checkCommand(), a.runCommand(), a.testCommand(), a.showCommand(), a.queryCommand(),
 		a.sqlCommand(), a.inspectCommand(), a.statusCommand(), a.historyCommand(), a.detachCommand(), a.bundleCommand(), a.schemaCommand(), a.versionCommand())
 	return root
 }

@@ -23,10 +23,8 @@ func (a *app) initCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			dir := a.dir
-			if len(args) == 1 && filepath.IsAbs(args[0]) {
-				dir = args[0]
-			} else if len(args) == 1 {
-				dir = filepath.Join(dir, args[0])
+			if len(args) == 1 {
+				dir = a.below(args[0])
 			}
 			files, err := workspace.Init(dir)
 			if err != nil {
@@ -40,6 +38,14 @@ func (a *app) initCommand() *cobra.Command {
 			return nil
 		},
 	}
+}
+
+// below takes a relative path from the folder that -C names.
+func (a *app) below(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(a.dir, path)
 }
 
 func (a *app) versionCommand() *cobra.Command {

@@ -29,7 +29,7 @@ blocks what depends on it, and everything else still finishes.`,
 			var report *run.Report
 			err := a.inWorkspace(command.Context(), false, func(w *workspace.Workspace) (err error) {
 				report, err = w.Run(command.Context(), a.request.plan(), targets, run.Options{
-					Heading:        store.Run{Trigger: "command line", Command: a.commandLine()},
+					Heading:        a.heading(),
 					Force:          force,
 					ReuseDownloads: reuseDownloads,
 					Watcher:        &runPrinter{console: a.console, said: map[*diag.Diagnostic]bool{}},
@@ -59,12 +59,12 @@ blocks what depends on it, and everything else still finishes.`,
 	return a.samples(command)
 }
 
-func (a *app) commandLine() string {
+func (a *app) heading() store.Run {
 	words := []string{"penstock"}
 	for _, arg := range a.args {
 		words = append(words, quote.Shell(arg))
 	}
-	return strings.Join(words, " ")
+	return store.Run{Trigger: "command line", Command: strings.Join(words, " ")}
 }
 
 func (a *app) printRunJSON(report *run.Report, err error) error {

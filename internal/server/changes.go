@@ -1,0 +1,66 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/sse"
+)
+
+type topic int
+
+const (
+	filesChanged topic = iota
+	cacheChanged
+	jobsChanged
+)
+
+// Versions count the changes of each kind. A page asks again for whatever has a new version, so a
+// message that it misses loses nothing.
+type Versions struct {
+	Files int `json:"files"`
+	Cache int `json:"cache"`
+	Jobs  int `json:"jobs"`
+}
+
+type changes struct {
+	mu     sync.Mutex
+	counts [3]int
+	// next is closed at the next change.
+	next chan struct{}
+}
+
+func newChanges() *changes { return &changes{next: make(chan struct{})} }
+
+func (c *changes) announce(what topic) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.counts[what]++
+	close(c.next)
+	c.next = make(chan struct{})
+}
+
+func (c *changes) current() (Versions, <-chan struct{}) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return Versions{c.counts[filesChanged], c.counts[cacheChanged], c.counts[jobsChanged]}, c.next
+}
+
+func (c *changes) route(api huma.API) {
+	operation := huma.Operation{Method: http.MethodGet, Path: "/api/changes", OperationID: "follow-changes", Summary: "Follow what changes"}
+	sse.Register(api, operation, map[string]any{"message": Versions{}}, func(ctx context.Context, _ *struct{}, send sse.Sender) {
+		for {
+			versions, changed := c.current()
+			if send.Data(versions) != nil {
+				return
+			}
+			select {
+			case <-changed:
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+}

@@ -1,0 +1,81 @@
+// Package server is Penstock over HTTP: the guards, the editor's pages and its API. It is transport only.
+package server
+
+import (
+	"context"
+	"io/fs"
+	"net/http"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"penstock/internal/folder"
+	"penstock/internal/job"
+	"penstock/internal/preview"
+	"penstock/internal/workspace"
+)
+
+// Config sets a server up.
+type Config struct {
+	// Root is the project's folder, and Environment the one that the editor starts in.
+	Root, Environment string
+	Token             string
+	// Hosts are the names, beside localhost, by which a browser may reach the server.
+	Hosts []string
+	// Worker is the command that carries out a run.
+	Worker []string
+	Pages  fs.FS
+	// Warn is told of a fault that no request caused.
+	Warn func(error)
+}
+
+// Server serves one project.
+type Server struct {
+	http.Handler
+	config   Config
+	folder   *folder.Folder
+	previews *preview.Service
+	jobs     *job.Runner
+	changes  *changes
+	outcomes workspace.Outcomes
+
+	stop       context.CancelFunc
+	background sync.WaitGroup
+}
+
+// New starts watching the project.
+func New(config Config) (*Server, error) {
+	pages, err := newPages(config.Pages)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{config: config, folder: folder.Open(config.Root), changes: newChanges()}
+	s.previews = preview.New(config.Root, func() { s.changes.announce(cacheChanged) })
+	s.jobs = job.NewRunner(config.Root, config.Worker, func() { s.changes.announce(jobsChanged) })
+	routes := http.NewServeMux()
+	s.describe(routes)
+	routes.Handle("GET /api/", http.NotFoundHandler())
+	routes.Handle("GET /", pages)
+	s.Handler = newGuard(config.Token, config.Hosts).around(routes)
+
+	ctx, stop := context.WithCancel(context.Background())
+	s.stop = stop
+	s.background.Go(func() { s.previews.Warm(ctx) })
+	s.background.Go(func() {
+		if err := s.folder.Watch(ctx, func([]string) { s.changes.announce(filesChanged) }); err != nil && ctx.Err() == nil {
+			config.Warn(err)
+		}
+	})
+	return s, nil
+}
+
+// Close cancels the runs, and frees the engines.
+func (s *Server) Close() error {
+	s.stop()
+	s.jobs.Close()
+	s.background.Wait()
+	return s.previews.Close()
+}
+
+// Document is the OpenAPI document of the editor's API.
+func Document() *huma.OpenAPI { return new(Server).describe(http.NewServeMux()).OpenAPI() }
