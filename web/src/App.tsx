@@ -1,0 +1,41 @@
+import { type ReactNode, useEffect } from "react";
+import { Route, Switch } from "wouter";
+import { useProjectQuery } from "./api/queries";
+import { EditorPage } from "./editor/EditorPage";
+import { FilePage } from "./home/FilePage";
+import { Home } from "./home/Home";
+import { RunPage } from "./home/RunPage";
+import { SourcePage } from "./home/SourcePage";
+import { Uploads } from "./home/Uploads";
+import { restoreDocuments } from "./state/documents";
+import { Questions } from "./ui/ask";
+import { Notice } from "./ui/Notice";
+import { Page } from "./ui/Page";
+import { Toasts } from "./ui/toast";
+import { nameIn } from "./ui/urls";
+
+export function App(): ReactNode {
+  const { data: project, error } = useProjectQuery();
+  useEffect(() => void import("./code/Code"), []);
+  if (!project) return error && <Notice tone="bad">{error.message}</Notice>;
+  restoreDocuments(project.id);
+  return (
+    <>
+      <Switch>
+        <Route path="/" component={Home} />
+        <Route path="/pipes/:pipe/:within?">
+          {({ pipe, within = "" }) => <EditorPage key={`${pipe}/${within}`} pipe={nameIn(pipe)} within={nameIn(within)} />}
+        </Route>
+        <Route path="/sources/:name">{({ name }) => <SourcePage key={name} name={nameIn(name)} />}</Route>
+        <Route path="/files/:path">{({ path }) => <FilePage key={path} path={nameIn(path)} />}</Route>
+        <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
+        <Page title="Not found">
+          <p className="p-6">There is no page at this address.</p>
+        </Page>
+      </Switch>
+      <Uploads />
+      <Questions />
+      <Toasts />
+    </>
+  );
+}

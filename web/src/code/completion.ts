@@ -1,0 +1,63 @@
+import { type Completion, type CompletionSource, ifNotIn } from "@codemirror/autocomplete";
+import { SQLDialect, schemaCompletionSource } from "@codemirror/lang-sql";
+import type { Extension } from "@codemirror/state";
+import { loadFunctions } from "../api/queries";
+import type { Option } from "../ui/Picker";
+import type { Scope } from ".";
+
+// Words such as month and name are left out: they are far more often columns.
+const keywords = `select from where group by having qualify order limit offset as on using join left right full inner outer cross
+  semi anti asof lateral union intersect except all distinct with recursive case when then else end and or not in is like ilike
+  between exists over partition rows range unbounded preceding following current filter window asc desc nulls exclude replace
+  pivot unpivot cast try_cast interval true false null`.split(/\s+/);
+
+const dialect = SQLDialect.define({
+  keywords: keywords.join(" "),
+  types:
+    "boolean tinyint smallint integer bigint hugeint float double decimal varchar date time timestamp timestamptz uuid json blob",
+  caseInsensitiveIdentifiers: true,
+});
+
+export const duckdb: Extension = dialect.language.extension;
+
+const quoted = (name: string): string =>
+  /^[\p{L}_][\p{L}\d_]*$/u.test(name) && !keywords.includes(name.toLowerCase()) ? name : `"${name.replaceAll('"', '""')}"`;
+
+const column = ({ value, detail }: Option): Completion => ({ label: value, apply: quoted(value), detail, boost: 2 });
+
+async function functions(): Promise<Completion[]> {
+  const all = await loadFunctions().catch(() => []);
+  return all.map(({ name, parameters, doc }) => ({ label: name, detail: `(${parameters})`, info: doc || undefined, boost: -1 }));
+}
+
+/** Completes values in {{ }}, tables after FROM, a table's columns after its name or alias, and otherwise all the rest. */
+export function completions(scopeNow: () => Scope | undefined): CompletionSource[] {
+  const source: CompletionSource = async (context) => {
+    const scope = scopeNow();
+    const word = context.matchBefore(/[\p{L}\d_]*/u);
+    if (!scope || !word) return null;
+    const value = context.matchBefore(/\{\{\s*[\w.]*/);
+    if (value)
+      return { from: value.to - value.text.replace(/^\{\{\s*/, "").length, options: scope.values.map((label) => ({ label })) };
+    const before = context.state.sliceDoc(Math.max(0, word.from - 40), word.from);
+    if (/\b(from|join)\s+$/i.test(before)) {
+      const apply = (name: string): string => (name.endsWith(".rejects") ? `${quoted(name.slice(0, -8))}.rejects` : quoted(name));
+      return { from: word.from, options: Object.keys(scope.tables).map((label) => ({ label, apply: apply(label) })) };
+    }
+    if (before.endsWith(".")) {
+      const tables = Object.entries(scope.tables).filter(([name]) => !name.includes("."));
+      return schemaCompletionSource({
+        dialect,
+        schema: Object.fromEntries(tables.map(([name, columns]) => [name, columns.map(column)])),
+      })(context);
+    }
+    if ((!word.text && !context.explicit) || /^\d/.test(word.text) || /\bas\s+$/i.test(before)) return null;
+    const options = [
+      ...scope.columns.map(column),
+      ...keywords.map((label) => ({ label: label.toUpperCase() })),
+      ...(await functions()),
+    ];
+    return { from: word.from, options, validFor: /^[\p{L}\d_]*$/u };
+  };
+  return [ifNotIn(["String", "LineComment", "BlockComment"], source)];
+}

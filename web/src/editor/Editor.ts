@@ -1,0 +1,250 @@
+import { createStore, type StoreApi } from "zustand";
+import { useChanges } from "../api/changes";
+import { answer, api } from "../api/client";
+import { currentProject } from "../api/queries";
+import type { PreviewDraft, PreviewSubject } from "../api/schema";
+import { place } from "../canvas/layout";
+import { coalesced } from "../state/coalesce";
+import { type Document, isDirty, type Positions, textChanged } from "../state/document";
+import { inTurn, readDocument, useDocuments } from "../state/documents";
+import { createPreviewer } from "../state/previewer";
+import { complain } from "../ui/toast";
+import { renamed, steady, vertices } from "./graph";
+import { boxOf, type State, type Tab, tabs, viewed, withProblems } from "./state";
+
+/** How long after a key the draft is checked and previewed. */
+export const patience = 250;
+
+export const fileOfPipe = (name: string): string =>
+  currentProject().pipes.find((pipe) => pipe.name.toLowerCase() === name.toLowerCase())?.file ?? `pipes/${name}.yaml`;
+
+/** Keeps the graph, the problems and the rows of one open pipe in step with its text. */
+export class Editor {
+  readonly pipe: string;
+  readonly within: string;
+  readonly pipeFile: string;
+  readonly store: StoreApi<State>;
+  readonly previewer = createPreviewer();
+
+  /** What was last checked and previewed. It lags behind typing. */
+  private settled?: PreviewSubject;
+  private checkInFlight?: AbortController;
+  private timer?: number;
+  private drawing: Promise<void> = Promise.resolve();
+  private closed = false;
+
+  constructor(pipe: string, within: string, environment: string, address: URLSearchParams) {
+    [this.pipe, this.within, this.pipeFile] = [pipe, within, fileOfPipe(pipe)];
+    const tab = tabs.find((known) => known === address.get("tab")) ?? "data";
+    const empty = { params: {}, positions: {}, failures: [], problems: [], seen: {}, jobs: [] };
+    const selected = address.get("node") ?? undefined;
+    this.store = createStore<State>(() => ({
+      ...empty,
+      environment,
+      tab,
+      selected,
+      frozen: false,
+      checking: true,
+      borrowed: false,
+    }));
+  }
+
+  get state(): State {
+    return this.store.getState();
+  }
+
+  get document(): Document | undefined {
+    return useDocuments.getState()[this.state.file ?? ""];
+  }
+
+  /** The files whose unsaved work shows here, and is saved from here. */
+  files(): string[] {
+    const templates = Object.entries(useDocuments.getState()).filter(
+      ([path, document]) => path.startsWith("templates/") && isDirty(document),
+    );
+    return [...new Set([this.pipeFile, this.state.file ?? this.pipeFile, ...templates.map(([path]) => path)])];
+  }
+
+  subject(): PreviewSubject {
+    const { environment, params, draft } = this.state;
+    const documents = useDocuments.getState();
+    const declared = draft?.outline?.head.items?.find((item) => item.key === "params")?.items;
+    const names = this.within
+      ? Object.keys(params)
+      : declared?.map((param) => param.items?.find((item) => item.key === "name")?.text);
+    return {
+      environment,
+      pipe: this.pipe,
+      within: this.within,
+      params: Object.fromEntries(
+        Object.entries(params).flatMap(([name, text]) => (text && names?.includes(name) ? [[name, [text]]] : [])),
+      ),
+      drafts: Object.fromEntries(this.files().map((path) => [path, documents[path]?.text ?? ""])),
+    };
+  }
+
+  positions(): Positions {
+    return { ...this.state.positions, ...this.document?.positions };
+  }
+
+  /** Starts following the project, until the returned function is called. */
+  open(): () => void {
+    this.load().catch((error: Error) => this.store.setState({ failure: error.message }));
+    const ends = [
+      useDocuments.subscribe((now, before) => {
+        if (this.state.draft && this.files().some((path) => now[path]?.text !== before[path]?.text)) this.textChanged();
+      }),
+      useChanges.subscribe((now, before) => {
+        if (now.jobs !== before.jobs) void this.readJobs();
+        if (now.files !== before.files) void this.filesChanged();
+        else if (now.cache !== before.cache) void this.check();
+      }),
+      this.previewer.subscribe((now, before) => now.latest !== before.latest && this.previewed()),
+    ];
+    return () => {
+      this.closed = true;
+      for (const end of ends) end();
+      clearTimeout(this.timer);
+      this.checkInFlight?.abort();
+      this.previewer.cancel();
+    };
+  }
+
+  private async load(): Promise<void> {
+    await inTurn(() => readDocument(this.pipeFile));
+    const document = useDocuments.getState()[this.pipeFile] as Document;
+    if (!document.saved.version && !textChanged(document)) throw new Error(`There is no pipe named “${this.pipe}”.`);
+    const draft = await answer(api.POST("/api/draft", { body: this.subject() }));
+    if (this.within) await inTurn(() => readDocument(draft.file));
+    this.store.setState({ file: draft.file, failure: undefined });
+    await this.readLayout().catch(complain);
+    this.take(draft);
+    this.settle();
+    void this.readJobs();
+  }
+
+  private async readLayout(): Promise<void> {
+    const stored = await answer(api.GET("/api/layout", { params: { query: { path: this.state.file ?? "" } } }));
+    const { positions } = this.state;
+    if (Object.entries(stored).some(([id, { x, y }]) => positions[id]?.x !== x || positions[id]?.y !== y)) {
+      this.store.setState({ positions: { ...positions, ...stored } });
+    }
+  }
+
+  private readonly filesChanged = coalesced(async () => {
+    if (!this.state.draft) return this.load().catch(() => undefined); // the pipe may have come into being
+    await Promise.all([this.redraw(), this.readLayout().catch(() => undefined)]);
+    await this.check();
+  });
+
+  private textChanged(): void {
+    if (this.state.draft?.text !== this.document?.text) {
+      this.store.setState({ form: undefined });
+      this.drawing = this.redraw();
+    }
+    this.settle((this.document?.typing?.at ?? 0) + patience - Date.now());
+  }
+
+  private readonly redraw = coalesced(async () => {
+    const draft = await answer(api.POST("/api/draft", { body: this.subject() })).catch(() => undefined); // the check says why
+    if (draft && draft.text === this.document?.text) this.take(draft);
+  });
+
+  /** Shows a draft. Nodes keep their places, also under a new name. */
+  take(next: PreviewDraft): void {
+    const before = this.state;
+    const draft = steady(before.draft, next);
+    const [old, name] = renamed(before.draft, draft) ?? [];
+    const known = this.positions();
+    const carried = old && name && known[old] ? { ...known, [name]: known[old] } : known;
+    const spots = Object.entries(place(vertices(draft.boxes), carried)).filter(([id, spot]) => known[id] !== spot);
+    const selected = old && before.selected === old ? name : before.selected;
+    this.store.setState({
+      draft,
+      frozen: !next.outline,
+      positions: spots.length > 0 ? { ...before.positions, ...Object.fromEntries(spots) } : before.positions,
+      selected: draft.boxes.some((box) => box.id === selected) ? selected : undefined,
+    });
+  }
+
+  /** Checks and previews the draft, after a wait that a later change starts again. */
+  settle(wait = 0): void {
+    clearTimeout(this.timer);
+    this.store.setState({ checking: true });
+    const now = async (): Promise<void> => {
+      await this.drawing;
+      if (this.closed) return;
+      this.settled = this.subject();
+      this.checkInFlight?.abort();
+      this.store.setState({ failures: [] });
+      // The rows come first, unless they take long: two cores would make both late.
+      await Promise.race([this.preview(), new Promise((resume) => setTimeout(resume, 120))]);
+      await this.check();
+    };
+    this.timer = wait > 0 ? setTimeout(now, wait) : undefined;
+    if (wait <= 0) void now();
+  }
+
+  private async preview(): Promise<void> {
+    const box = viewed(this.state);
+    if (box && this.settled && !this.state.frozen) await this.previewer.show({ ...this.settled, box });
+  }
+
+  private readonly check = coalesced(async () => {
+    const subject = this.settled;
+    if (!subject || this.closed) return;
+    this.checkInFlight = new AbortController();
+    const { signal } = this.checkInFlight;
+    const checked = await answer(api.POST("/api/check", { body: subject, signal })).catch((error: Error) => ({
+      ...{ boxes: {}, script: [], variables: {} },
+      problems: [{ code: "server", message: error.message }],
+    }));
+    if (signal.aborted) return;
+    const current = JSON.stringify(subject) === JSON.stringify(this.subject());
+    this.store.setState({ ...withProblems(this.state, { checked }), checking: !current });
+    const { latest, since } = this.previewer.getState();
+    const facts = this.state.checked?.boxes[latest?.look.box ?? ""];
+    // A source or another pipe has changed under the rows.
+    if (current && !since && facts && latest?.rows && latest.rows.key !== (facts.key ?? "")) void this.preview();
+  });
+
+  private previewed(): void {
+    const { look, rows } = this.previewer.getState().latest ?? {};
+    if (!look || !rows) return;
+    const { seen, failures } = this.state;
+    if (rows.columns.length > 0 && !look.search)
+      this.store.setState({ seen: { ...seen, [rows.key]: { rows: rows.rows.length, more: rows.more } } });
+    // Without a key it was never computed, and the check tells why.
+    const found = rows.key ? rows.problems.map((problem) => ({ ...problem, box: problem.box ?? look.box })) : [];
+    const others = failures.filter((old) => old.box !== look.box && !found.some((problem) => problem.box === old.box));
+    if (found.length > 0 || others.length < failures.length)
+      this.store.setState(withProblems(this.state, { failures: [...others, ...found] }));
+  }
+
+  readonly readJobs = coalesced(async () => {
+    const jobs = await answer(api.GET("/api/jobs", { params: { query: { pipe: this.pipe } } })).catch(() => this.state.jobs);
+    const ended = (list: typeof jobs): number => list.filter((job) => job.status !== "running").length;
+    if (ended(jobs) > ended(this.state.jobs)) void this.check();
+    this.store.setState({ jobs });
+  });
+
+  /** Selects a box and shows its rows, or with none those of the pipe. */
+  select(id?: string, reveal = false): void {
+    if (id !== undefined && !boxOf(this.state, id)) return;
+    const before = this.state;
+    this.store.setState({
+      selected: id,
+      jump: undefined,
+      line: undefined,
+      ...(id !== before.selected && { form: undefined }),
+      ...(reveal && { reveal: { box: id } }),
+    });
+    if (viewed(this.state) === viewed(before)) return;
+    if (JSON.stringify(this.settled) === JSON.stringify(this.subject())) void this.preview();
+    else this.settle();
+  }
+
+  showTab(tab: Tab): void {
+    this.store.setState({ tab, borrowed: false });
+  }
+}

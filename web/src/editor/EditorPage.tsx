@@ -1,0 +1,94 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { Link } from "wouter";
+import { Canvas } from "../canvas/Canvas";
+import { Results } from "../results/Results";
+import { useEnvironment } from "../state/settings";
+import { Conflict } from "../ui/Conflict";
+import { Empty } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { Split } from "../ui/Split";
+import { fileUrl, pipeUrl } from "../ui/urls";
+import { onKey } from "./actions";
+import { EditorContext, useEditor, usePart } from "./context";
+import { Editor } from "./Editor";
+import { Import } from "./Import";
+import { Inspector } from "./Inspector";
+import { Palette } from "./Palette";
+import { Buttons, Trail, Verdict } from "./TopBar";
+
+export function EditorPage({ pipe, within }: { pipe: string; within: string }): ReactNode {
+  const environment = useEnvironment();
+  const [editor] = useState(() => new Editor(pipe, within, environment, new URLSearchParams(location.search)));
+  useEffect(() => editor.open(), [editor]);
+  useEffect(() => {
+    if (editor.state.environment === environment) return;
+    editor.store.setState({ environment });
+    if (editor.state.draft) editor.settle();
+  }, [editor, environment]);
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(editor, event);
+    addEventListener("keydown", listener, true);
+    return () => removeEventListener("keydown", listener, true);
+  }, [editor]);
+  return (
+    <EditorContext value={editor}>
+      <Page title={within.split(".").at(-1) || pipe} trail={<Trail />} status={<Verdict />} actions={<Buttons />}>
+        <Panes />
+      </Page>
+      <Dialogs />
+      <Address />
+    </EditorContext>
+  );
+}
+
+function Panes(): ReactNode {
+  const editor = useEditor();
+  const failure = usePart((state) => state.failure);
+  const file = usePart((state) => state.draft && state.file);
+  if (failure) {
+    return (
+      <Empty>
+        <p className="first-letter:uppercase">{failure}</p>
+        <Link className="link" href={editor.within ? pipeUrl(editor.pipe) : "/"}>
+          Back to {editor.within ? editor.pipe : "the project"}
+        </Link>
+        <Link className="link" href={fileUrl(editor.pipeFile)}>
+          Edit {editor.pipeFile} as text
+        </Link>
+      </Empty>
+    );
+  }
+  if (!file) return null;
+  return (
+    <>
+      <Conflict path={file} />
+      <Split name="canvas" initial={38}>
+        <Canvas />
+        <Split name="inspector" initial={48} stacked>
+          <Inspector />
+          <Results />
+        </Split>
+      </Split>
+    </>
+  );
+}
+
+function Dialogs(): ReactNode {
+  const editor = useEditor();
+  const dialog = usePart((state) => state.dialog);
+  const close = (): void => editor.store.setState({ dialog: undefined });
+  if (dialog === "import") return <Import onClose={close} />;
+  return dialog && <Palette all={dialog.palette === "all"} site={dialog.site} onClose={close} />;
+}
+
+/** Keeps the selection and the tab in the address, so that every view has a link. */
+function Address(): null {
+  const node = usePart((state) => state.selected);
+  const tab = usePart((state) => (state.borrowed ? "data" : state.tab));
+  useEffect(() => {
+    const query = new URLSearchParams({ ...(node && { node }), ...(tab !== "data" && { tab }) }).toString();
+    // The router's own version would render the whole app again.
+    History.prototype.replaceState.call(history, null, "", location.pathname + (query && `?${query}`));
+  }, [node, tab]);
+  return null;
+}

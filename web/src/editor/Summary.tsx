@@ -1,0 +1,165 @@
+import { type ReactNode, useState } from "react";
+import { shapeOf } from "../canvas/standing";
+import { Code } from "../code";
+import { get } from "../form/value";
+import { count, typeName } from "../ui/format";
+import { Status } from "../ui/Status";
+import { ActionButton } from "./ActionButtons";
+import { useEditor, usePart } from "./context";
+import { patience } from "./Editor";
+import { boxOf, nodeOf } from "./state";
+import { paramsOf } from "./surroundings";
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="grid justify-items-start gap-1 break-words *:max-w-full">
+      <h3 className="heading">{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+/** Renders its content only once it is opened. */
+function Folded({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="heading py-1">{title}</summary>
+      {open && children}
+    </details>
+  );
+}
+
+function Pairs({ pairs }: { pairs: [string, string][] }): ReactNode {
+  return (
+    <dl className="w-full">
+      {pairs.map(([name, value]) => (
+        <div key={name} className="flex justify-between gap-3">
+          <dt className="truncate">{name}</dt>
+          <dd className="max-w-[60%] truncate text-quiet" title={value}>
+            {value}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function BoxLink({ id }: { id: string }): ReactNode {
+  const editor = useEditor();
+  return (
+    <button type="button" className="link" onClick={() => editor.select(id, true)}>
+      {boxOf(editor.state, id)?.name ?? id}
+    </button>
+  );
+}
+
+export function BoxSummary({ id }: { id: string }): ReactNode {
+  const facts = usePart((state) => state.checked?.boxes[id]);
+  const shape = usePart((state) => shapeOf(facts, state.seen));
+  const sql = usePart((state) => state.checked?.script.find((section) => section.box === id)?.sql);
+  const isNode = usePart((state) => Boolean(nodeOf(state, id)));
+  const cause = usePart(
+    (state) => Object.entries(state.checked?.boxes ?? {}).find(([, other]) => other.step === facts?.caused_by)?.[0],
+  );
+  const environment = usePart((state) => state.environment);
+  const values = Object.entries(facts?.values ?? {});
+  return (
+    <>
+      <Part title="Result">
+        {shape && <p className="tabular-nums">{shape}</p>}
+        {facts?.blocked_by ? (
+          <p>
+            It waits for <BoxLink id={facts.blocked_by} />.
+          </p>
+        ) : (
+          !shape && <p className="text-quiet">None yet.</p>
+        )}
+        {facts?.sample?.map((sample) => (
+          <p key={sample} className="text-warn">
+            From a sample of {sample}.
+          </p>
+        ))}
+        {facts?.stored && <p className="text-quiet">Cached, so the nodes below start from here.</p>}
+        {facts?.too_large && <p className="text-quiet">Too large to cache, so each preview computes it.</p>}
+        {isNode && facts?.valid && (
+          <Status status="finished">Up to date{facts.tests ? `, with ${count(facts.tests, "test")}` : ""}</Status>
+        )}
+        {isNode && facts?.columns && facts.cause && (
+          <>
+            <p className={facts.failed ? "text-bad" : "text-quiet"}>
+              Stale: {facts.cause}. {cause && <BoxLink id={cause} />}
+            </p>
+            <ActionButton name="runNode" label />
+          </>
+        )}
+      </Part>
+      {values.length > 0 && (
+        <Part title={`Values in ${environment}`}>
+          <Pairs pairs={values} />
+        </Part>
+      )}
+      {facts?.columns && (
+        <div>
+          <Folded title="Columns">
+            <Pairs pairs={facts.columns.map(({ name, type }) => [name, typeName(type)])} />
+          </Folded>
+          <Folded title={`Compiled SQL in ${environment}`}>
+            <div className="flex rounded-md border bg-page">
+              <Code label="Compiled SQL" language="sql" value={sql ?? ""} />
+            </div>
+          </Folded>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function PipeSummary(): ReactNode {
+  const editor = useEditor();
+  const outline = usePart((state) => state.draft?.outline);
+  const output = usePart((state) => state.draft?.output);
+  const variables = usePart((state) => state.checked?.variables);
+  const [environment, given] = [usePart((state) => state.environment), usePart((state) => state.params)];
+  const params = editor.within ? [] : paramsOf(outline?.head);
+  const setParam = (name: string, value: string): void => {
+    editor.store.setState({ params: { ...given, [name]: value } });
+    editor.settle(patience);
+  };
+  return (
+    <>
+      <Part title="Result">
+        <p>
+          {count(outline?.nodes.length ?? 0, "node")}
+          {output && (
+            <>
+              , ending in <BoxLink id={output} />
+            </>
+          )}
+        </p>
+      </Part>
+      {params.length > 0 && (
+        <Part title="Params for previews and runs">
+          {params.map((param) => {
+            const name = get(param, "name")?.text ?? "";
+            return (
+              <label key={name} className="flex w-full items-center gap-2">
+                <span className="w-2/5 truncate">{name}</span>
+                <input
+                  className="input flex-1"
+                  size={1}
+                  value={given[name] ?? ""}
+                  placeholder={get(param, "default")?.text}
+                  onChange={(event) => setParam(name, event.target.value)}
+                />
+              </label>
+            );
+          })}
+        </Part>
+      )}
+      <Part title={`Variables in ${environment}`}>
+        <Pairs pairs={Object.entries(variables ?? {})} />
+      </Part>
+    </>
+  );
+}

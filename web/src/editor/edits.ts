@@ -1,0 +1,87 @@
+import { ApiError, answer, api } from "../api/client";
+import type { Edit, EditValue, FolderPoint, PreviewDraft } from "../api/schema";
+import { arrange } from "../canvas/layout";
+import { withoutBlanks } from "../form/value";
+import { changed, type Document, type Positions, redone, type Snapshot, undone } from "../state/document";
+import { inTurn, update } from "../state/documents";
+import { complain } from "../ui/toast";
+import type { Editor } from "./Editor";
+import { only, vertices } from "./graph";
+import { boxOf, type Site } from "./state";
+
+function change(editor: Editor, to: Partial<Snapshot>, typing?: Document["typing"]): void {
+  update(editor.state.file ?? "", (document) => changed(document, to, typing));
+}
+
+/** The positions of the nodes that there are now, for the document to keep. */
+function standing(editor: Editor, moved: Positions = {}): Positions {
+  return only({ ...editor.positions(), ...moved }, vertices(editor.state.draft?.boxes ?? []));
+}
+
+type Options = { typing?: Document["typing"]; select?: boolean; at?: FolderPoint; keepsPlaces?: boolean };
+
+async function send(editor: Editor, edit: Edit, { typing, select, at, keepsPlaces }: Options): Promise<void> {
+  const text = editor.document?.text;
+  const draft: PreviewDraft = await answer(
+    api.POST("/api/draft", { body: { ...editor.subject(), file: editor.state.file, edits: [edit] } }),
+  );
+  if (editor.document?.text !== text) return; // the YAML was typed over meanwhile
+  editor.take(draft);
+  if (select) editor.store.setState({ selected: draft.edited, reveal: { box: draft.edited } });
+  const moved = at && draft.edited ? { [draft.edited]: at } : {};
+  change(editor, { text: draft.text, ...(keepsPlaces && { positions: standing(editor, moved) }) }, typing);
+}
+
+/** Applies an edit from the canvas. It reports whether the server took it, and says why if it did not. */
+export function apply(editor: Editor, edit: Edit, at?: FolderPoint): Promise<boolean> {
+  const makes = edit.op === "add" || edit.op === "duplicate";
+  return inTurn(async () => {
+    editor.store.setState({ form: undefined });
+    await send(editor, edit, { select: makes, at, keepsPlaces: makes || edit.op === "rename" });
+    return true;
+  }).catch((error) => {
+    complain(error);
+    return false;
+  });
+}
+
+export function addNode(
+  editor: Editor,
+  what: Pick<Edit, "kind" | "body" | "name">,
+  { from, before, at }: Site,
+): Promise<boolean> {
+  return apply(editor, { op: "add", ...what, from: boxOf(editor.state, from)?.name ?? from, before }, at);
+}
+
+const unsent = new WeakMap<Editor, Map<string, { body: EditValue; typing?: Document["typing"] }>>();
+
+/** Shows what was typed at once. Of the changes that wait their turn, only the newest is sent. */
+export function setBody(editor: Editor, node: string, body: EditValue, typed: boolean): void {
+  editor.store.setState({ form: { node, body } });
+  const waiting = unsent.get(editor) ?? new Map();
+  unsent.set(editor, waiting.set(node, { body, typing: typed ? { place: `form ${node}`, at: Date.now() } : undefined }));
+  inTurn(async () => {
+    const newest = waiting.get(node);
+    if (!waiting.delete(node)) return;
+    await send(editor, { op: node ? "set" : "set_head", node, body: withoutBlanks(newest.body) }, { typing: newest.typing });
+  }).catch((error) => {
+    // What was typed while the server is away is sent with the next key.
+    if (!(error instanceof ApiError && error.status === 0)) editor.store.setState({ form: undefined });
+    complain(error);
+  });
+}
+
+export const typeYaml = (editor: Editor, text: string): void => change(editor, { text }, { place: "yaml", at: Date.now() });
+export const replaceText = (editor: Editor, text: string): void => change(editor, { text });
+
+export function moveNodes(editor: Editor, moved: Positions, byKey: boolean): void {
+  change(editor, { positions: standing(editor, moved) }, byKey ? { place: "canvas", at: Date.now() } : undefined);
+}
+
+export function arrangeNodes(editor: Editor): void {
+  change(editor, { positions: arrange(vertices(editor.state.draft?.boxes ?? [])) });
+  editor.store.setState({ reveal: {} });
+}
+
+export const undo = (editor: Editor): Promise<void> => inTurn(() => update(editor.state.file ?? "", undone));
+export const redo = (editor: Editor): Promise<void> => inTurn(() => update(editor.state.file ?? "", redone));

@@ -1,0 +1,78 @@
+import type {
+  EditNode,
+  EditValue,
+  FolderPoint,
+  JobState,
+  PlanBox,
+  PreviewChecked,
+  PreviewDraft,
+  PreviewProblem,
+} from "../api/schema";
+import type { Positions } from "../state/document";
+
+export const tabs = ["data", "problems", "sql", "yaml", "log", "history"] as const;
+export type Tab = (typeof tabs)[number];
+
+/** Where a new node goes: after a table, perhaps on its edge to a node, perhaps at a spot. */
+export type Site = { from?: string; before?: string; at?: FolderPoint };
+
+export type State = {
+  environment: string;
+  /** The values typed for the pipe's params. */
+  params: Record<string, string>;
+  /** The pipe's file, or the template's in an opened component. */
+  file?: string;
+  /** Why there is nothing to edit. */
+  failure?: string;
+  draft?: PreviewDraft;
+  /** While the text is not YAML, the draft is the last one that was. */
+  frozen: boolean;
+  /** Where the nodes stand, unless the document has moved them. */
+  positions: Positions;
+  selected?: string;
+  /** A form as it is typed, with the blank rows that the YAML leaves out. The head's node is "". */
+  form?: { node: string; body: EditValue };
+
+  checked?: PreviewChecked;
+  checking: boolean;
+  /** The problems that only computing a preview has shown. */
+  failures: PreviewProblem[];
+  problems: PreviewProblem[];
+  /** How many rows the previews had, by key. */
+  seen: Record<string, { rows: number; more: boolean }>;
+  jobs: JobState[];
+
+  tab: Tab;
+  /** The Problems tab opened by itself, and will close by itself. */
+  borrowed: boolean;
+  dialog?: { palette: "add" | "all"; site: Site } | "import";
+  /** Each is a new object when something is to be scrolled to. */
+  jump?: { problem: PreviewProblem };
+  reveal?: { box?: string };
+  line?: { line?: number; column?: number };
+};
+
+export const boxOf = (state: State, id?: string): PlanBox | undefined => state.draft?.boxes.find((box) => box.id === id);
+export const nodeOf = (state: State, name?: string): EditNode | undefined =>
+  state.draft?.outline?.nodes.find((node) => node.name === name);
+
+/** The box whose rows are on screen. */
+export const viewed = (state: State): string | undefined => state.selected ?? (state.draft?.output || undefined);
+
+export const runningJob = (state: State): JobState | undefined => state.jobs.findLast((job) => job.status === "running");
+export const isSampled = (state: State): boolean => Object.values(state.checked?.boxes ?? {}).some((facts) => facts.sample);
+
+// The message is left out, since it changes with each letter of a name that is being typed.
+const identity = (problem: PreviewProblem): string => JSON.stringify([problem.box, problem.code, problem.place?.path]);
+
+/** Takes in what a check or a preview found. A new problem borrows the place of the rows until it is fixed. */
+export function withProblems(state: State, found: Partial<Pick<State, "checked" | "failures">>): Partial<State> {
+  const { checked, failures } = { ...state, ...found };
+  const sure = checked?.problems ?? [];
+  const problems = [...sure, ...failures.filter((failure) => !sure.some((other) => other.message === failure.message))];
+  const known = new Set(state.problems.map(identity));
+  if (state.tab === "data" && problems.some((problem) => !known.has(identity(problem)))) {
+    return { ...found, problems, tab: "problems", borrowed: true };
+  }
+  return state.borrowed && problems.length === 0 ? { ...found, problems, tab: "data", borrowed: false } : { ...found, problems };
+}

@@ -1,0 +1,126 @@
+import { Graph, layout } from "@dagrejs/dagre";
+import { type Edge, Handle, type Node, type NodeProps, Position, ReactFlow } from "@xyflow/react";
+import { type ReactNode, useMemo } from "react";
+import { Link } from "wouter";
+import type { PreviewSummary, Project } from "../api/schema";
+import { iconOf } from "../canvas/kinds";
+import type { Vertex } from "../canvas/layout";
+import { classes, count } from "../ui/format";
+import { pipeUrl, sourceUrl } from "../ui/urls";
+
+type Item = Vertex & { kind: "source" | "pipe" | "export"; name: string; detail?: string; url?: string; invalid?: boolean };
+type ItemNode = Node<Item, "item">;
+
+const size = { width: 200, height: 32 };
+
+function itemsOf(project: Project, summaries: PreviewSummary[]): Item[] {
+  const known = new Set(project.sources.map(({ name }) => name));
+  const sources = new Set([...known, ...summaries.flatMap((summary) => summary.sources ?? [])]);
+  return [
+    ...[...sources].map(
+      (name): Item => ({
+        id: `source:${name}`,
+        kind: "source",
+        name,
+        reads: [],
+        url: known.has(name) ? sourceUrl(name) : undefined,
+      }),
+    ),
+    ...summaries.flatMap(({ name, sources = [], pipes = [], exports = [], invalid }): Item[] => [
+      {
+        ...{ id: `pipe:${name}`, kind: "pipe", name, invalid, url: pipeUrl(name) },
+        detail: invalid ? "invalid" : count(project.pipes.find((pipe) => pipe.name === name)?.nodes ?? 0, "node"),
+        reads: [...sources.map((source) => `source:${source}`), ...pipes.map((pipe) => `pipe:${pipe}`)],
+      },
+      ...exports.map(
+        (file): Item => ({
+          id: `export:${name}:${file}`,
+          kind: "export",
+          name: file.replace(/.*\//, ""),
+          reads: [`pipe:${name}`],
+        }),
+      ),
+    ]),
+  ];
+}
+
+function laidOut(items: Item[]): Graph {
+  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 12, edgesep: 6, ranksep: 48 });
+  for (const { id } of items) graph.setNode(id, { ...size });
+  for (const { id, reads } of items) for (const input of reads) graph.setEdge(input, id, {});
+  layout(graph);
+  return graph;
+}
+
+function ItemCard({ data: { kind, name, detail, url, invalid } }: NodeProps<ItemNode>): ReactNode {
+  const Icon = iconOf(kind);
+  const look = classes(
+    "pointer-events-auto flex items-center gap-1.5 border px-2.5",
+    kind === "pipe" ? "rounded-lg bg-page font-medium" : "rounded-2xl bg-well",
+    invalid ? "border-bad" : "border-edge",
+    url && "hover:border-accent",
+  );
+  const content = (
+    <>
+      <Icon className={kind === "pipe" ? "text-accent" : "text-quiet"} />
+      <span className="flex-1 truncate">{name}</span>
+      <span className="font-normal text-quiet text-xs">{detail}</span>
+    </>
+  );
+  return (
+    <>
+      {url ? (
+        <Link href={url} className={look} style={size} draggable={false}>
+          {content}
+        </Link>
+      ) : (
+        <div className={look} style={size} title={name}>
+          {content}
+        </div>
+      )}
+      <Handle type="target" position={Position.Left} className="invisible !size-px" />
+      <Handle type="source" position={Position.Right} className="invisible !size-px" />
+    </>
+  );
+}
+
+const nodeTypes = { item: ItemCard };
+
+/** The sources, the pipes that read them, and the files that those write. */
+export function ProjectGraph({ project, summaries }: { project: Project; summaries: PreviewSummary[] }): ReactNode {
+  const { nodes, edges } = useMemo(() => {
+    const items = itemsOf(project, summaries);
+    const graph = laidOut(items);
+    const nodes = items.map(
+      (item): ItemNode => ({
+        id: item.id,
+        type: "item",
+        data: item,
+        position: { x: graph.node(item.id).x ?? 0, y: graph.node(item.id).y ?? 0 },
+        ...size,
+      }),
+    );
+    const edges = items.flatMap(({ id, reads }) => reads.map((source): Edge => ({ id: `${source} ${id}`, source, target: id })));
+    return { nodes, edges };
+  }, [project, summaries]);
+  return (
+    <ReactFlow
+      key={JSON.stringify(nodes)}
+      aria-label="Graph of the project"
+      defaultNodes={nodes}
+      defaultEdges={edges}
+      nodeTypes={nodeTypes}
+      fitView
+      fitViewOptions={{ maxZoom: 1, padding: "16px" }}
+      minZoom={0.1}
+      nodesDraggable={false}
+      nodesConnectable={false}
+      nodesFocusable={false}
+      edgesFocusable={false}
+      elementsSelectable={false}
+      zoomOnScroll={false}
+      preventScrolling={false}
+      proOptions={{ hideAttribution: true }}
+    />
+  );
+}

@@ -1,0 +1,56 @@
+import { Plus } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useChanges } from "../api/changes";
+import { useProject } from "../api/queries";
+import { Rows, Waiting } from "../results/Rows";
+import { createPreviewer } from "../state/previewer";
+import { useEnvironment } from "../state/settings";
+import { Empty } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { Split } from "../ui/Split";
+import { complain } from "../ui/toast";
+import { FileEditor } from "./FilePage";
+import { newPipe } from "./newPipe";
+import { Reading } from "./Reading";
+
+const example = `options: {delimiter: ";", date_format: "%d/%m/%Y"}
+columns: {zip: VARCHAR}
+sample: {first: 10000}`;
+
+export function SourcePage({ name }: { name: string }): ReactNode {
+  const source = useProject().sources.find((other) => other.name === name);
+  const environment = useEnvironment();
+  const [previewer] = useState(createPreviewer);
+  useEffect(() => {
+    void previewer.show({ environment, box: name });
+    const end = useChanges.subscribe((now, before) => now.files !== before.files && previewer.again());
+    return () => {
+      end();
+      previewer.cancel();
+    };
+  }, [previewer, environment, name]);
+  if (!source) {
+    return (
+      <Page title={name}>
+        <Empty>There is no source of this name.</Empty>
+      </Page>
+    );
+  }
+  const path = source.definition.startsWith("sources/") ? source.definition : `sources/${name}.yaml`;
+  const create = (
+    <button type="button" className="button primary" onClick={() => newPipe(name).catch(complain)}>
+      <Plus /> New pipe from it
+    </button>
+  );
+  return (
+    <Page title={name} status={<Waiting previewer={previewer} />} actions={create}>
+      <Split name="reading" initial={45} stacked>
+        <Split name="columns" initial={60}>
+          <Reading source={name} />
+          <FileEditor path={path} title={`Options, in ${path}`} placeholder={example} />
+        </Split>
+        <Rows previewer={previewer} name={name} banner={<h2 className="font-semibold">Rows</h2>} />
+      </Split>
+    </Page>
+  );
+}

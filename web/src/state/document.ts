@@ -1,0 +1,75 @@
+import type { FolderFile, FolderPoint } from "../api/schema";
+
+export type Positions = Record<string, FolderPoint>;
+
+/** What undo brings back. With no positions, the nodes stand where layout.json or the automatic layout puts them. */
+export type Snapshot = { text: string; positions?: Positions };
+
+/** A file as it is being edited. Every function here is pure. */
+export type Document = Snapshot & {
+  /** The file as it was when the text was last the same. */
+  saved: FolderFile;
+  /** The file as it is now, if it has changed under unsaved work. */
+  outside?: FolderFile;
+  past: Snapshot[];
+  future: Snapshot[];
+  /** Typing in one place is one step to undo, until a pause. */
+  typing?: { place: string; at: number };
+};
+
+const undoSteps = 200;
+const pause = 1000;
+
+export const opened = (saved: FolderFile): Document => ({ text: saved.text, saved, past: [], future: [] });
+export const textChanged = (document: Document): boolean => document.text !== document.saved.text;
+export const isDirty = (document: Document): boolean => textChanged(document) || document.positions !== undefined;
+
+const snapshot = ({ text, positions }: Snapshot): Snapshot => ({ text, positions });
+
+export function changed(document: Document, change: Partial<Snapshot>, typing?: Document["typing"]): Document {
+  const next = { ...snapshot(document), ...change };
+  if (next.text === document.text && next.positions === document.positions) return document;
+  const goesOn = typing && document.typing?.place === typing.place && typing.at - document.typing.at < pause;
+  const past = goesOn ? document.past : [...document.past.slice(1 - undoSteps), snapshot(document)];
+  return { ...document, ...next, past, future: [], typing };
+}
+
+export function undone(document: Document): Document {
+  const before = document.past.at(-1);
+  if (!before) return document;
+  return {
+    ...document,
+    ...before,
+    past: document.past.slice(0, -1),
+    future: [...document.future, snapshot(document)],
+    typing: undefined,
+  };
+}
+
+export function redone(document: Document): Document {
+  const after = document.future.at(-1);
+  if (!after) return document;
+  return {
+    ...document,
+    ...after,
+    past: [...document.past, snapshot(document)],
+    future: document.future.slice(0, -1),
+    typing: undefined,
+  };
+}
+
+/** Takes in the file as it is on disk. Unsaved text is never replaced, nor is the text of a deleted file. */
+export function metWith(document: Document, disk: FolderFile): Document {
+  if (disk.version === document.saved.version) return document.outside ? { ...document, outside: undefined } : document;
+  if (disk.text === document.text) return { ...document, saved: disk, outside: undefined };
+  if (textChanged(document) || !disk.version) return { ...document, outside: disk };
+  // Undoing across someone else's edit would silently take it back.
+  return { ...opened(disk), positions: document.positions };
+}
+
+/** Settles a conflict. What was typed stays one undo away. */
+export function resolved(document: Document, keep: "mine" | "theirs"): Document {
+  if (!document.outside) return document;
+  const settled = { ...document, saved: document.outside, outside: undefined };
+  return keep === "mine" ? settled : changed(settled, { text: document.outside.text });
+}

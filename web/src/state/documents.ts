@@ -1,0 +1,99 @@
+import { create } from "zustand";
+import { useChanges } from "../api/changes";
+import { ApiError, answer, api } from "../api/client";
+import type { FolderFile } from "../api/schema";
+import { ask } from "../ui/ask";
+import { toast } from "../ui/toast";
+import { serial } from "./coalesce";
+import { type Document, isDirty, metWith, opened, textChanged } from "./document";
+
+/** Every file that this tab has opened, by path. */
+export const useDocuments = create<Record<string, Document>>(() => ({}));
+
+/** Edits, saves and reads of the disk take turns, so that none works on text that another is replacing. */
+export const inTurn = serial();
+
+export function update(path: string, change: (document: Document) => Document): void {
+  const document = useDocuments.getState()[path];
+  if (document) useDocuments.setState({ [path]: change(document) });
+}
+
+export function forget(path: string): void {
+  const { [path]: _, ...others } = useDocuments.getState();
+  useDocuments.setState(others, true);
+}
+
+/** Opens a file, or brings an open one up to date. */
+export async function readDocument(path: string): Promise<void> {
+  const disk = await answer(api.GET("/api/file", { params: { query: { path } } }));
+  const known = useDocuments.getState()[path];
+  useDocuments.setState({ [path]: known ? metWith(known, disk) : opened(disk) });
+}
+
+useChanges.subscribe((now, before) => {
+  if (now.files === before.files) return;
+  // The banner tells of a server that has gone, and opening the file tells of one that cannot be read.
+  for (const path of Object.keys(useDocuments.getState())) inTurn(() => readDocument(path)).catch(() => undefined);
+});
+
+/** Writes a file. If that would overwrite text which this tab has not seen, it asks first, and may give nothing. */
+export async function write(path: string, text: string, base: string): Promise<FolderFile | undefined> {
+  try {
+    return await answer(api.PUT("/api/file", { params: { query: { path } }, body: { text, base } }));
+  } catch (error) {
+    const current = error instanceof ApiError && error.current;
+    if (!current) throw error;
+    const question = base
+      ? { title: `${path} has changed on disk`, detail: "Saving would undo what was changed there since you began." }
+      : { title: `${current.path} exists already`, detail: "Saving would replace all that is in it." };
+    return (await ask({ ...question, action: "Overwrite" })) ? write(current.path, text, current.version) : undefined;
+  }
+}
+
+/** Reports whether all of it is now on disk. */
+export async function saveDocument(path: string): Promise<boolean> {
+  const document = useDocuments.getState()[path];
+  if (!document) return true;
+  if (textChanged(document) || document.outside) {
+    const saved = await write(path, document.text, document.saved.version);
+    if (!saved) return false;
+    update(path, (now) => ({ ...now, saved, outside: undefined }));
+  }
+  if (document.positions) {
+    await answer(api.PUT("/api/layout", { params: { query: { path } }, body: document.positions }));
+    update(path, (now) => (now.positions === document.positions ? { ...now, positions: undefined } : now));
+  }
+  return true;
+}
+
+let restored = false;
+
+/** A tab keeps its own unsaved work across a reload. The browser also keeps the newest, for when the tab is closed. */
+export function restoreDocuments(project: string): void {
+  if (restored) return;
+  restored = true;
+  const prefix = `penstock-draft ${project} `;
+  for (const [key, stored] of [...Object.entries(localStorage), ...Object.entries(sessionStorage)]) {
+    if (key.startsWith(prefix))
+      useDocuments.setState({ [key.slice(prefix.length)]: { ...JSON.parse(stored), past: [], future: [] } });
+  }
+  useDocuments.subscribe((now, before) => {
+    for (const path of Object.keys({ ...now, ...before }))
+      if (now[path] !== before[path]) keep(prefix + path, now[path], before[path]);
+  });
+}
+
+const encoded = ({ text, positions, saved }: Document): string => JSON.stringify({ text, positions, saved });
+
+function keep(key: string, document?: Document, before?: Document): void {
+  if (!document || !isDirty(document)) {
+    sessionStorage.removeItem(key);
+    if (before && localStorage.getItem(key) === encoded(before)) localStorage.removeItem(key);
+    return;
+  }
+  try {
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(key, encoded(document));
+  } catch {
+    toast("This browser has no room to keep the draft", "Save it, since a reload would lose it.");
+  }
+}

@@ -1,0 +1,25 @@
+import { navigate } from "wouter/use-browser-location";
+
+// The router decodes an address once by itself, which would make a name's own % ambiguous.
+const part = (name: string): string => encodeURIComponent(name.replaceAll("%", "%25"));
+
+/** The name that a part of a route stands for. */
+export function nameIn(routePart: string): string {
+  try {
+    return decodeURIComponent(routePart);
+  } catch {
+    return routePart;
+  }
+}
+
+export function pipeUrl(pipe: string, within = "", node = ""): string {
+  return `/pipes/${part(pipe)}${within && `/${part(within)}`}${node && `?${new URLSearchParams({ node })}`}`;
+}
+
+export const sourceUrl = (name: string): string => `/sources/${part(name)}`;
+export const fileUrl = (path: string): string => `/files/${part(path)}`;
+export const runUrl = (id: string): string => `/runs/${id}`;
+export const go = (url: string): void => navigate(url);
+
+/** A pipe's or a template's name is that of its file. */
+export const nameOfFile = (path: string): string => path.replace(/^.*\/|\.[^.]*$/g, "");
