@@ -75,31 +75,40 @@ func retailData(format string) string {
 	return dir
 }
 
-// perStep is the pipe as tools without a planner run it: one statement for each node and each test.
-func perStep(pipe, relation string) string {
-	var parsed struct {
-		Nodes []map[string]struct {
-			SQL    string
-			Export struct{ File string }
-			Tests  []map[string]string
-		}
-	}
+type writtenNode struct {
+	name   string
+	SQL    string
+	Export struct{ File string }
+	Tests  []map[string]string
+}
+
+func nodesOf(pipe string) (nodes []writtenNode) {
+	var parsed struct{ Nodes []map[string]writtenNode }
 	check(yaml.Unmarshal([]byte(pipe), &parsed))
-	script, last := "", ""
 	for _, entry := range parsed.Nodes {
 		for name, node := range entry {
-			if node.SQL == "" {
-				script += fmt.Sprintf("COPY %s TO 'floor/%s';\n", last, filepath.Base(node.Export.File))
-				continue
+			node.name = name
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+// perStep is the pipe as tools without a planner run it: one statement for each node and each test.
+func perStep(pipe, relation string) string {
+	script, last := "", ""
+	for _, node := range nodesOf(pipe) {
+		if node.SQL == "" {
+			script += fmt.Sprintf("COPY %s TO 'floor/%s';\n", last, filepath.Base(node.Export.File))
+			continue
+		}
+		script, last = script+fmt.Sprintf("CREATE %s %s AS %s;\n", relation, node.name, node.SQL), node.name
+		for _, test := range node.Tests {
+			condition := test["fail_when"]
+			if column := test["not_null"]; column != "" {
+				condition = column + " IS NULL"
 			}
-			script, last = script+fmt.Sprintf("CREATE %s %s AS %s;\n", relation, name, node.SQL), name
-			for _, test := range node.Tests {
-				condition := test["fail_when"]
-				if column := test["not_null"]; column != "" {
-					condition = column + " IS NULL"
-				}
-				script += fmt.Sprintf("SELECT count(*) FROM %s WHERE %s;\n", name, condition)
-			}
+			script += fmt.Sprintf("SELECT count(*) FROM %s WHERE %s;\n", node.name, condition)
 		}
 	}
 	return script

@@ -1,0 +1,92 @@
+// Drives the editor in Chromium for bench/editor.go. Each line of input is a call, and each line of output a figure.
+import { execSync } from "node:child_process";
+import { createInterface } from "node:readline";
+import { chromium } from "@playwright/test";
+
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+});
+const newPage = async () => (await browser.newContext({ viewport: { width: 1440, height: 900 } })).newPage();
+let page = await newPage();
+
+const card = (node) => page.locator(`.react-flow__node[data-id="${node}"]`);
+
+/** Runs in the page. It resolves `painted` with the time of the first frame that holds the selector. */
+function watchFor([selector, afterBusy]) {
+  for (const type of ["pointerup", "keydown"]) addEventListener(type, (event) => Object.assign(window, { acted: event.timeStamp }), true);
+  window.painted = new Promise((resolve) => {
+    let waited = !afterBusy;
+    const observer = new MutationObserver(() => {
+      waited ||= !document.querySelector(selector);
+      if (!waited || !document.querySelector(selector)) return;
+      observer.disconnect();
+      requestAnimationFrame(() => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => resolve(performance.now());
+        port2.postMessage(null);
+      });
+    });
+    observer.observe(document, { subtree: true, childList: true, attributes: true });
+  });
+}
+
+async function toRows(node, act, afterBusy) {
+  await page.evaluate(watchFor, [`[data-rows-of="${node}"][aria-busy=false] td`, afterBusy]);
+  await act();
+  return page.evaluate(async () => (await window.painted) - window.acted);
+}
+
+const calls = {
+  async open(link) {
+    await page.close();
+    page = await newPage();
+    page.setDefaultTimeout(120_000);
+    await page.addInitScript(watchFor, [".react-flow__node", false]);
+    await page.goto(link, { waitUntil: "commit" });
+    return page.evaluate(() => window.painted);
+  },
+  /** Waits for the step cache to be done with a node, as a user does who reads its rows. */
+  async rest(node) {
+    await card(node).getByLabel(/^(Cached|Too large)/).waitFor();
+    await page.waitForTimeout(500);
+    return 0;
+  },
+  async click(node) {
+    const { x, y } = await card(node).boundingBox();
+    return toRows(node, () => page.mouse.click(x + 30, y + 12), false);
+  },
+  /** Types one more digit after some text of the selected node's SQL. */
+  async type(node, after, digit) {
+    const editor = page.getByRole("textbox", { name: "SQL" });
+    await editor.focus();
+    await page.keyboard.press("Control+Home");
+    const text = (await editor.locator(".cm-line").allTextContents()).join("\n");
+    for (let i = 0; i < text.indexOf(after) + after.length; i++) await page.keyboard.press("ArrowRight");
+    return toRows(node, () => page.keyboard.press(digit), true);
+  },
+  /** Gives the frames a second while the canvas is scrolled by a wheel, once in every frame. */
+  async pan() {
+    await page.locator("[data-rows-of]").waitFor();
+    await page.waitForTimeout(3000);
+    return page.evaluate(async () => {
+      const pane = document.querySelector(".react-flow__pane");
+      const where = () => document.querySelector(".react-flow__viewport").style.transform;
+      const [frames, before] = [240, where()];
+      const began = await new Promise(requestAnimationFrame);
+      let now = began;
+      for (let i = 0; i < frames; i++) {
+        pane.dispatchEvent(new WheelEvent("wheel", { deltaY: 25, bubbles: true, cancelable: true, view: window }));
+        now = await new Promise(requestAnimationFrame);
+      }
+      if (where() === before) throw new Error("the canvas did not move");
+      return (frames * 1000) / (now - began);
+    });
+  },
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const [name, ...args] = JSON.parse(line);
+  console.log(await calls[name](...args));
+}
+await browser.close();
