@@ -19,7 +19,9 @@ type memory struct {
 	size, attached atomic.Int64
 }
 
-func remember[T any](m *memory, question string, ask func() (T, error)) (T, error) {
+// Remember asks only once, for as long as the engine lives, unless asking fails.
+func Remember[T any](e *Engine, question string, ask func() (T, error)) (T, error) {
+	m := &e.memory
 	if answer, known := m.answers.Load(question); known {
 		return answer.(T), nil
 	}
@@ -33,7 +35,7 @@ func remember[T any](m *memory, question string, ask func() (T, error)) (T, erro
 
 // Shape is Columns for a statement over tables whose names are hashes of their columns.
 func (e *Engine) Shape(ctx context.Context, describe Statement) ([]tabular.Column, error) {
-	columns, err := remember(&e.memory, "shape "+describe.Hash(), func() ([]tabular.Column, error) { return e.Columns(ctx, describe) })
+	columns, err := Remember(e, "shape "+describe.Hash(), func() ([]tabular.Column, error) { return e.Columns(ctx, describe) })
 	return slices.Clone(columns), err
 }
 
@@ -48,7 +50,7 @@ type Object struct {
 
 // Ensure runs the statement that makes an object, unless that is there already.
 func (e *Engine) Ensure(ctx context.Context, object Object, create Statement) error {
-	_, err := remember(&e.memory, "object "+object.Name, func() (int64, error) {
+	_, err := Remember(e, "object "+object.Name, func() (int64, error) {
 		if object.Database {
 			e.memory.attached.Add(1)
 		}

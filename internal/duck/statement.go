@@ -67,11 +67,7 @@ func (e *Engine) Columns(ctx context.Context, describe Statement) ([]tabular.Col
 }
 
 // Serialize returns the parse tree of sql as JSON, or the parser's error in the same form.
-func (e *Engine) Serialize(ctx context.Context, sql string) (string, error) {
-	return remember(&e.memory, "tree "+sql, func() (string, error) { return e.serialize(ctx, sql) })
-}
-
-func (e *Engine) serialize(ctx context.Context, sql string) (tree string, err error) {
+func (e *Engine) Serialize(ctx context.Context, sql string) (tree string, err error) {
 	err = e.use(ctx, Statement{}, func(c *conn, _ []any) error {
 		if c.serialize == nil {
 			const call = "SELECT json_serialize_sql($1::VARCHAR, skip_null := true, skip_empty := true, skip_default := true)::VARCHAR"

@@ -54,6 +54,27 @@ type Traits struct {
 
 var locations = regexp.MustCompile(`"query_location(_length)?":\d+,?`)
 
+// answer is the parser's. It is shared by every parse of the same text, so nothing may change it.
+type answer struct {
+	Error      bool
+	Type       string `json:"error_type"`
+	Message    string `json:"error_message"`
+	Location   string
+	Statements []tree
+
+	hash string
+}
+
+// serialize gives nil for a tree that is too deep to decode.
+func serialize(ctx context.Context, engine *duck.Engine, sql string) (*answer, error) {
+	serialized, err := engine.Serialize(ctx, sql)
+	parsed := &answer{hash: digest.Of(locations.ReplaceAllString(serialized, ""))}
+	if json.Unmarshal([]byte(serialized), parsed) != nil {
+		return nil, err
+	}
+	return parsed, nil
+}
+
 // Parse checks that sql is one SELECT which reads only named tables. The error is a diag.List
 // unless the engine itself failed.
 func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, error) {
@@ -61,18 +82,10 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 	if problem != nil {
 		return nil, diag.List{problem}
 	}
-	serialized, err := engine.Serialize(ctx, sql.Value)
+	parsed, err := duck.Remember(engine, "tree "+sql.Value, func() (*answer, error) { return serialize(ctx, engine, sql.Value) })
 	if err != nil {
 		return nil, err
-	}
-	var parsed struct {
-		Error      bool
-		Type       string `json:"error_type"`
-		Message    string `json:"error_message"`
-		Location   string
-		Statements []tree
-	}
-	if err := json.Unmarshal([]byte(serialized), &parsed); err != nil {
+	} else if parsed == nil {
 		return nil, diag.List{sql.Errorf(diag.Syntax, "the SQL is nested too deeply")}
 	}
 	switch {
@@ -87,7 +100,7 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 	root := parsed.Statements[0].child("node")
 	w := walker{query: &Query{
 		SQL:     sql,
-		Hash:    digest.Of(locations.ReplaceAllString(serialized, "")),
+		Hash:    parsed.hash,
 		Params:  map[string]diag.Text{},
 		Columns: map[string]bool{},
 		tokens:  tokens,

@@ -14,7 +14,8 @@ const card = (node) => page.locator(`.react-flow__node[data-id="${node}"]`);
 
 /** Runs in the page. It resolves `painted` with the time of the first frame that holds the selector. */
 function watchFor([selector, afterBusy]) {
-  for (const type of ["pointerup", "keydown"]) addEventListener(type, (event) => Object.assign(window, { acted: event.timeStamp }), true);
+  for (const type of ["pointerup", "keydown"])
+    addEventListener(type, (event) => Object.assign(window, { acted: event.timeStamp }), true);
   window.painted = new Promise((resolve) => {
     let waited = !afterBusy;
     const observer = new MutationObserver(() => {
@@ -48,7 +49,9 @@ const calls = {
   },
   /** Waits for the step cache to be done with a node, as a user does who reads its rows. */
   async rest(node) {
-    await card(node).getByLabel(/^(Cached|Too large)/).waitFor();
+    await card(node)
+      .getByLabel(/^(Cached|Too large)/)
+      .waitFor();
     await page.waitForTimeout(500);
     return 0;
   },

@@ -33,13 +33,12 @@ export const unreachable = (): ApiError =>
     hint: "Start `penstock serve` again. Unsaved work stays in this browser.",
   });
 
-export const api = createClient<paths>();
-
-api.use({
-  onRequest({ request }) {
+// A middleware would make each request wait until the page has rendered the click that caused it.
+export const api = createClient<paths>({
+  fetch(request) {
     for (const [name, value] of Object.entries(keyHeader())) request.headers.set(name, value);
+    return fetch(request).catch((error) => Promise.reject(error instanceof TypeError ? unreachable() : error));
   },
-  onError: ({ error }) => (error instanceof TypeError ? unreachable() : undefined),
 });
 
 /** Gives a call's answer, or throws an ApiError. */

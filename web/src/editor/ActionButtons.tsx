@@ -4,7 +4,7 @@ import type { ReactElement, ReactNode } from "react";
 import { classes } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { type Action, type ActionName, perform } from "./actions";
-import { useActions } from "./context";
+import { useAction, useActions } from "./context";
 
 const onMac = /Mac/.test(navigator.platform);
 const keyOf = ({ keys }: Action): string => keys?.[0]?.replace("Ctrl+", onMac ? "⌘" : "Ctrl+") ?? "";
@@ -18,7 +18,7 @@ export function ActionButton({
   label?: string | true;
   className?: string;
 }): ReactNode {
-  const action = useActions()[name];
+  const action = useAction(name);
   const common = {
     title: keyOf(action) ? `${action.label} (${keyOf(action)})` : action.label,
     disabled: !action.enabled,

@@ -21,7 +21,7 @@ export function Inspector(): ReactNode {
   const kind = node?.kind ?? box?.role ?? (editor.within ? "template" : "pipe");
   const Icon = iconOf(kind);
   return (
-    <section aria-label="Inspector" className="flex min-h-0 flex-1 flex-col">
+    <section aria-label="Inspector" className="flex min-h-0 flex-1 flex-col contain-size">
       <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-3">
         <Icon className="text-accent" />
         <h2 className="truncate font-semibold">{box?.name ?? editor.state.file}</h2>
@@ -38,7 +38,8 @@ export function Inspector(): ReactNode {
         )}
       </div>
       <div className="flex min-h-0 flex-1">
-        <div key={id} inert={frozen} className="min-w-0 flex-1 overflow-auto p-3 inert:opacity-50">
+        {/* A code editor is costly to make, so sql nodes share one. */}
+        <div key={kind === "sql" ? "" : id} inert={frozen} className="min-w-0 flex-1 overflow-auto p-3 inert:opacity-50">
           {node ? <NodeForm node={node} /> : box ? <About box={box} /> : <HeadForm />}
         </div>
         <aside

@@ -18,6 +18,18 @@ export function useDocument(): Document | undefined {
   return useDocuments((documents) => documents[file ?? ""]);
 }
 
+/** Renders again only when what the action shows changes. */
+export function useAction(name: ActionName): Action {
+  const editor = useEditor();
+  const shown = (): string => {
+    const { label, enabled } = actions(editor)[name];
+    return `${enabled} ${label}`;
+  };
+  usePart(shown);
+  useDocuments(shown);
+  return { ...actions(editor)[name], run: () => actions(editor)[name].run() };
+}
+
 export function useActions(): Record<ActionName, Action> {
   usePart((state) => state);
   useDocuments();

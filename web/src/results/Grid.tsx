@@ -1,7 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { memo, type ReactNode, useLayoutEffect, useMemo, useRef } from "react";
-import type { PreviewRows } from "../api/schema";
+import { memo, type ReactNode, useCallback, useLayoutEffect, useMemo, useRef } from "react";
+import type { PreviewLook, PreviewRows } from "../api/schema";
 import type { View } from "../state/previewer";
 import { classes, isNumeric, typeName } from "../ui/format";
 import { isClipped } from "./csv";
@@ -32,7 +32,7 @@ function Cell({ cell, clip }: { cell: string | null; clip: number }): ReactNode 
   return text === text.trim() ? text : <span className="bg-warn-wash underline decoration-warn decoration-dotted">{text}</span>;
 }
 
-type Props = { rows: PreviewRows; view: View; onSort: (view: View) => void };
+type Props = { rows: PreviewRows; view: PreviewLook; onSort: (view: View) => void };
 
 /** Renders only the cells in sight. */
 export const Grid = memo(({ rows: preview, view, onSort }: Props): ReactNode => {
@@ -40,17 +40,21 @@ export const Grid = memo(({ rows: preview, view, onSort }: Props): ReactNode => 
   const frame = useRef<HTMLElement>(null);
   const widths = useMemo(() => widthsOf(preview), [preview]);
   const common = { getScrollElement: () => frame.current, initialRect: { width: innerWidth * 0.7, height: innerHeight / 2 } };
-  const down = useVirtualizer({ ...common, count: rows.length, estimateSize: () => rowHeight, overscan: 4 });
+  const down = useVirtualizer({ ...common, count: rows.length, estimateSize: () => rowHeight, overscan: 2 });
   const across = useVirtualizer({
     ...common,
     horizontal: true,
     count: columns.length,
     estimateSize: (i) => widths[i] ?? 0,
-    overscan: 1,
+    getItemKey: useCallback((i: number) => `${i} ${widths[i]}`, [widths]),
+    overscan: 0,
   });
+  // Reading the scroll from the page would lay it out twice.
+  const box = useRef(view.box);
   useLayoutEffect(() => {
-    if (widths.some((width, i) => across.measurementsCache[i]?.size !== width)) across.measure();
-  }, [across, widths]);
+    if (box.current !== view.box && (down.scrollOffset || across.scrollOffset)) frame.current?.scrollTo(0, 0);
+    box.current = view.box;
+  });
 
   const [lines, cells] = [down.getVirtualItems(), across.getVirtualItems()];
   const numeric = columns.map(({ type }) => isNumeric(type));
@@ -61,8 +65,11 @@ export const Grid = memo(({ rows: preview, view, onSort }: Props): ReactNode => 
         : { sort_by: view.descending ? "" : name, descending: !view.descending },
     );
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <section ref={frame} tabIndex={0} aria-label="Rows" className={classes("min-h-0 overflow-auto", rows.length > 0 && "flex-1")}>
+    <section
+      ref={frame}
+      aria-label="Rows"
+      className={classes("min-h-0 overflow-auto", rows.length > 0 && "flex-1 contain-strict")}
+    >
       <div style={{ width: across.getTotalSize() + gutter, height: down.getTotalSize() + 40, paddingLeft: cells[0]?.start }}>
         <table aria-rowcount={rows.length + 1} className="w-0 table-fixed border-separate border-spacing-0 tabular-nums">
           <thead className="sticky top-0 z-10 bg-well">
@@ -74,7 +81,7 @@ export const Grid = memo(({ rows: preview, view, onSort }: Props): ReactNode => 
                 const { name = "", type = "" } = columns[index] ?? {};
                 const order = view.sort_by === name ? (view.descending ? "descending" : "ascending") : undefined;
                 return (
-                  <th key={name} scope="col" aria-sort={order} style={{ width: widths[index] }} className="p-0 font-normal">
+                  <th key={index} scope="col" aria-sort={order} style={{ width: widths[index] }} className="p-0 font-normal">
                     <button
                       type="button"
                       title={`${name}: ${type}. Click to sort all rows.`}

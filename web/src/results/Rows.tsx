@@ -79,9 +79,9 @@ export function Rows({ previewer, name, banner, excuse }: Props): ReactNode {
         <div
           aria-busy={Boolean(since)}
           data-rows-of={shown.look.box}
-          className={classes("flex min-h-0 flex-1 flex-col", Boolean(since || rowless) && "outdated")}
+          className={classes("veiled flex min-h-0 flex-1 flex-col", Boolean(since || rowless) && "outdated")}
         >
-          <Grid key={shown.look.box} rows={shown.rows} view={shown.look} onSort={previewer.setView} />
+          <Grid rows={shown.rows} view={shown.look} onSort={previewer.setView} />
           {shown.rows.rows.length === 0 && (
             <Empty>{shown.look.search ? "No row matches the search." : "The result has no rows."}</Empty>
           )}
