@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
+import { useChanges } from "../api/changes";
 import { Canvas } from "../canvas/Canvas";
 import { Results } from "../results/Results";
 import { useEnvironment } from "../state/settings";
@@ -7,10 +8,12 @@ import { Conflict } from "../ui/Conflict";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Split } from "../ui/Split";
+import { complain } from "../ui/toast";
 import { fileUrl, pipeUrl } from "../ui/urls";
 import { onKey } from "./actions";
 import { EditorContext, useEditor, usePart } from "./context";
 import { Editor } from "./Editor";
+import { sendUnsent } from "./edits";
 import { Import } from "./Import";
 import { Inspector } from "./Inspector";
 import { Palette } from "./Palette";
@@ -45,6 +48,11 @@ function Panes(): ReactNode {
   const editor = useEditor();
   const failure = usePart((state) => state.failure);
   const file = usePart((state) => state.draft && state.file);
+  const connected = useChanges((changes) => changes.connected);
+  // A reload, or the server's absence, may have come between a key and its answer.
+  useEffect(() => {
+    if (file && connected) sendUnsent(editor).catch(complain);
+  }, [editor, file, connected]);
   if (failure) {
     return (
       <Empty>

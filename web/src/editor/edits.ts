@@ -53,26 +53,40 @@ export function addNode(
   return apply(editor, { op: "add", ...what, from: boxOf(editor.state, from)?.name ?? from, before }, at);
 }
 
-const unsent = new WeakMap<Editor, Map<string, { body: EditValue; typing?: Document["typing"] }>>();
-
 /** Shows what was typed at once. Of the changes that wait their turn, only the newest is sent. */
 export function setBody(editor: Editor, node: string, body: EditValue, typed: boolean): void {
+  const edit: Edit = { op: node ? "set" : "set_head", node, body: withoutBlanks(body) };
+  const typing = typed ? { place: `form ${node}`, at: Date.now() } : undefined;
   editor.store.setState({ form: { node, body } });
-  const waiting = unsent.get(editor) ?? new Map();
-  unsent.set(editor, waiting.set(node, { body, typing: typed ? { place: `form ${node}`, at: Date.now() } : undefined }));
-  inTurn(async () => {
-    const newest = waiting.get(node);
-    if (!waiting.delete(node)) return;
-    await send(editor, { op: node ? "set" : "set_head", node, body: withoutBlanks(newest.body) }, { typing: newest.typing });
-  }).catch((error) => {
-    // What was typed while the server is away is sent with the next key.
-    if (!(error instanceof ApiError && error.status === 0)) editor.store.setState({ form: undefined });
-    complain(error);
+  setUnsent(editor, (all) => [...all.filter((other) => other.edit.node !== node), { edit, typing }]);
+  sendUnsent(editor).catch(complain);
+}
+
+type Unsent = NonNullable<Document["unsent"]>;
+
+function setUnsent(editor: Editor, to: (unsent: Unsent) => Unsent): void {
+  update(editor.state.file ?? "", (document) => ({ ...document, unsent: to(document.unsent ?? []) }));
+}
+
+/** Makes text of what was typed in forms. While the server is away, that goes on waiting. */
+export function sendUnsent(editor: Editor): Promise<void> {
+  return inTurn(async () => {
+    for (const waiting of editor.document?.unsent ?? []) {
+      await send(editor, waiting.edit, { typing: waiting.typing }).catch((error) => {
+        if (error instanceof ApiError && error.status === 0) throw error;
+        editor.store.setState({ form: undefined });
+        complain(error);
+      });
+      setUnsent(editor, (all) => all.filter((other) => other !== waiting));
+    }
   });
 }
 
-export const typeYaml = (editor: Editor, text: string): void => change(editor, { text }, { place: "yaml", at: Date.now() });
-export const replaceText = (editor: Editor, text: string): void => change(editor, { text });
+export function replaceText(editor: Editor, text: string, typing?: Document["typing"]): void {
+  update(editor.state.file ?? "", (document) => ({ ...changed(document, { text }, typing), unsent: [] }));
+}
+
+export const typeYaml = (editor: Editor, text: string): void => replaceText(editor, text, { place: "yaml", at: Date.now() });
 
 export function moveNodes(editor: Editor, moved: Positions, byKey: boolean): void {
   change(editor, { positions: standing(editor, moved) }, byKey ? { place: "canvas", at: Date.now() } : undefined);
@@ -83,5 +97,12 @@ export function arrangeNodes(editor: Editor): void {
   editor.store.setState({ reveal: {} });
 }
 
-export const undo = (editor: Editor): Promise<void> => inTurn(() => update(editor.state.file ?? "", undone));
-export const redo = (editor: Editor): Promise<void> => inTurn(() => update(editor.state.file ?? "", redone));
+function travel(editor: Editor, step: (document: Document) => Document): Promise<void> {
+  return inTurn(() => {
+    editor.store.setState({ form: undefined });
+    update(editor.state.file ?? "", step);
+  });
+}
+
+export const undo = (editor: Editor): Promise<void> => travel(editor, undone);
+export const redo = (editor: Editor): Promise<void> => travel(editor, redone);

@@ -8,11 +8,13 @@ import { ask } from "../ui/ask";
 import { download } from "../ui/files";
 import { go, nameOfFile, pipeUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
+import { sendUnsent } from "./edits";
 import { only, vertices } from "./graph";
 import { isSampled } from "./state";
 
 /** Reports whether everything is now on disk. */
-export function save(editor: Editor): Promise<boolean> {
+export async function save(editor: Editor): Promise<boolean> {
+  await sendUnsent(editor);
   return inTurn(async () => {
     editor.store.setState({ positions: editor.positions() });
     for (const path of editor.files()) if (!(await saveDocument(path))) return false;

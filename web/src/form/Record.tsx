@@ -18,14 +18,14 @@ export function Line({ head, doc, children }: { head: ReactNode; doc?: string; c
   );
 }
 
-/** Shows what is required or set, and offers the rest. A kind with few settings shows them all. */
+/** Shows what is required or set, and offers the rest. A kind or a row with few settings shows them all. */
 export function Record({ field, value, path, name, other, onChange }: FieldProps): ReactNode {
   const [added, setAdded] = useState<string[]>([]);
   const fields = field.fields ?? [];
   const [oneOf, top] = [field.one_of ?? [], path.length <= 1];
   const given = oneOf.filter((key) => get(value, key));
   const chosen = given.length > 0 ? given : [added.findLast((key) => oneOf.includes(key)) ?? oneOf[0]];
-  const isShown = ({ key = "", required }: SpecField): boolean =>
+  const isShown = ({ key = "", required, type }: SpecField): boolean =>
     oneOf.includes(key)
       ? chosen.includes(key)
       : Boolean(
@@ -34,7 +34,8 @@ export function Record({ field, value, path, name, other, onChange }: FieldProps
             added.includes(key) ||
             field.any_of?.includes(key) ||
             key === field.short ||
-            (top && fields.length <= 8),
+            type === "column" ||
+            fields.length <= (top ? 8 : 3),
         );
   const shown = fields.filter(isShown);
   const offered = fields.filter((inner) => !isShown(inner) && !oneOf.includes(inner.key ?? ""));

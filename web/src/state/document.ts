@@ -1,4 +1,4 @@
-import type { FolderFile, FolderPoint } from "../api/schema";
+import type { Edit, FolderFile, FolderPoint } from "../api/schema";
 
 export type Positions = Record<string, FolderPoint>;
 
@@ -15,6 +15,8 @@ export type Document = Snapshot & {
   future: Snapshot[];
   /** Typing in one place is one step to undo, until a pause. */
   typing?: { place: string; at: number };
+  /** What was typed in forms, until the server has made text of it. It is unsaved work like the rest. */
+  unsent?: { edit: Edit; typing?: Document["typing"] }[];
 };
 
 const undoSteps = 200;
@@ -22,7 +24,8 @@ const pause = 1000;
 
 export const opened = (saved: FolderFile): Document => ({ text: saved.text, saved, past: [], future: [] });
 export const textChanged = (document: Document): boolean => document.text !== document.saved.text;
-export const isDirty = (document: Document): boolean => textChanged(document) || document.positions !== undefined;
+const hasTyping = (document: Document): boolean => textChanged(document) || Boolean(document.unsent?.length);
+export const isDirty = (document: Document): boolean => hasTyping(document) || document.positions !== undefined;
 
 const snapshot = ({ text, positions }: Snapshot): Snapshot => ({ text, positions });
 
@@ -35,6 +38,7 @@ export function changed(document: Document, change: Partial<Snapshot>, typing?: 
 }
 
 export function undone(document: Document): Document {
+  if (document.unsent?.length) return { ...document, unsent: [] };
   const before = document.past.at(-1);
   if (!before) return document;
   return {
@@ -62,7 +66,7 @@ export function redone(document: Document): Document {
 export function metWith(document: Document, disk: FolderFile): Document {
   if (disk.version === document.saved.version) return document.outside ? { ...document, outside: undefined } : document;
   if (disk.text === document.text) return { ...document, saved: disk, outside: undefined };
-  if (textChanged(document) || !disk.version) return { ...document, outside: disk };
+  if (hasTyping(document) || !disk.version) return { ...document, outside: disk };
   // Undoing across someone else's edit would silently take it back.
   return { ...opened(disk), positions: document.positions };
 }
@@ -71,5 +75,5 @@ export function metWith(document: Document, disk: FolderFile): Document {
 export function resolved(document: Document, keep: "mine" | "theirs"): Document {
   if (!document.outside) return document;
   const settled = { ...document, saved: document.outside, outside: undefined };
-  return keep === "mine" ? settled : changed(settled, { text: document.outside.text });
+  return keep === "mine" ? settled : changed({ ...settled, unsent: [] }, { text: document.outside.text });
 }

@@ -83,7 +83,7 @@ export function restoreDocuments(project: string): void {
   });
 }
 
-const encoded = ({ text, positions, saved }: Document): string => JSON.stringify({ text, positions, saved });
+const encoded = ({ text, positions, saved, unsent }: Document): string => JSON.stringify({ text, positions, saved, unsent });
 
 function keep(key: string, document?: Document, before?: Document): void {
   if (!document || !isDirty(document)) {
