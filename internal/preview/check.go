@@ -53,6 +53,7 @@ func (s *Service) Check(ctx context.Context, subject Subject) (Checked, error) {
 				return err
 			}
 			placer, checked.Variables = newPlacer(w, canvas), compiler.Variables()
+			secrets := hideSecrets(w.Project, checked.Variables)
 			p, err := compiler.Targets(ctx, []string{subject.Pipe}, true)
 			if err != nil {
 				return err
@@ -72,7 +73,7 @@ func (s *Service) Check(ctx context.Context, subject Subject) (Checked, error) {
 			if err != nil {
 				return err
 			}
-			checked.Boxes, checked.Script = describe(session, canvas, statuses), script(session, p, canvas, w.Project.Zone.String())
+			checked.Boxes, checked.Script = describe(session, canvas, statuses, secrets), script(session, p, canvas, w.Project.Zone.String(), secrets)
 			return append(problems, canvas.UnitTestProblems()...).Err()
 		})
 	})
@@ -80,7 +81,7 @@ func (s *Service) Check(ctx context.Context, subject Subject) (Checked, error) {
 	return checked, err
 }
 
-func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Status) map[string]Facts {
+func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Status, secrets secrets) map[string]Facts {
 	byName := map[string]run.Status{}
 	for _, status := range statuses {
 		byName[status.Name] = status
@@ -89,14 +90,14 @@ func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Stat
 	for _, box := range canvas.Boxes {
 		step, status := box.Step, byName[box.Step.Name]
 		facts := Facts{Step: step.Name, Columns: session.Columns(step), Sample: samples(step), Tests: countTests(step),
-			Valid: status.Status == "valid", Cause: status.Cause, CausedBy: status.CausedBy, Failed: status.Failed, Values: map[string]string{}}
+			Valid: status.Status == "valid", Cause: secrets.hideIn(status.Cause), CausedBy: status.CausedBy, Failed: status.Failed, Values: map[string]string{}}
 		if rows := step.Rows(); facts.Columns != nil {
 			facts.Key, facts.Kept = session.Lineage(rows), session.Kept(rows)
 		}
 		if step.Source != nil && facts.Columns != nil && !step.Sample.Partial() {
 			facts.Rows = &session.Table(step).Rows
 		}
-		for _, binding := range step.Values {
+		for _, binding := range secrets.hide(step.Values) {
 			facts.Values[binding.Label] = binding.Value.String()
 		}
 		all[box.ID] = facts

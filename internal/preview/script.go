@@ -18,7 +18,7 @@ type Section struct {
 }
 
 // script makes a view of each step, from the very SQL that a run fuses, so that each can be dug into.
-func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezone string) []Section {
+func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezone string, secrets secrets) []Section {
 	boxes := map[*plan.Step]string{}
 	for _, box := range canvas.Boxes {
 		boxes[box.Step] = box.ID
@@ -26,7 +26,7 @@ func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezon
 	sections := []Section{{SQL: "SET TimeZone = " + quote.Text(timezone) + ";"}}
 	for _, step := range p.Steps {
 		if step.Node != "" || step.Source != nil {
-			sections = append(sections, Section{Box: boxes[step], SQL: statement(session, step)})
+			sections = append(sections, Section{Box: boxes[step], SQL: statement(session, step, secrets)})
 		}
 	}
 	if output := canvas.Box(canvas.Output); output != nil && session.Columns(output.Step) != nil {
@@ -35,7 +35,7 @@ func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezon
 	return sections
 }
 
-func statement(session *compute.Session, step *plan.Step) string {
+func statement(session *compute.Session, step *plan.Step, secrets secrets) string {
 	switch {
 	case session.Columns(step) == nil:
 		return fmt.Sprintf("-- %s cannot be compiled yet.", strconv.Quote(step.Name))
@@ -45,7 +45,7 @@ func statement(session *compute.Session, step *plan.Step) string {
 	}
 	kind, sql := "VIEW", session.FileSQL(step)
 	if step.Source == nil {
-		sql = step.Values.Inline(step.SQL.Value)
+		sql = secrets.hide(step.Values).Inline(step.SQL.Value)
 	}
 	if step.Pinned() {
 		kind = "TABLE" // its readers must all see one answer

@@ -49,15 +49,22 @@ func secretsIn(p *project.Project, files []bundled, sources []*project.Source) (
 	// All of penstock.yaml is carried, so the variables of other pipes count too.
 	for _, variable := range p.Variables {
 		name := variable.Name.Value
-		secret := variable.Type == value.String && secretName.MatchString(name) || slices.ContainsFunc(p.Sources, func(s *project.Source) bool {
-			return s.Remote && slices.ContainsFunc(credentialsIn(s.Location.Value), func(part string) bool { return jinja.Mentions(part, name) })
-		})
-		if slices.ContainsFunc(valuesOf(p, variable), func(text string) bool { return secret && text != "" || holdsCredential(text) }) {
+		if IsSecret(p, variable) && slices.ContainsFunc(valuesOf(p, variable), func(text string) bool { return text != "" }) {
 			refuse(project.File, variable.Name.Span().Line, `variable "`+name+`" holds a credential`,
 				"give it no value in this file; the script takes it from $"+environmentName(name))
 		}
 	}
 	return problems.Sorted()
+}
+
+// IsSecret reports whether a variable is named like a credential, holds one, or stands for one in a URL.
+func IsSecret(p *project.Project, variable project.Declaration) bool {
+	name := variable.Name.Value
+	inURL := func(s *project.Source) bool {
+		return s.Remote && slices.ContainsFunc(credentialsIn(s.Location.Value), func(part string) bool { return jinja.Mentions(part, name) })
+	}
+	return variable.Type == value.String && secretName.MatchString(name) ||
+		slices.ContainsFunc(p.Sources, inURL) || slices.ContainsFunc(valuesOf(p, variable), holdsCredential)
 }
 
 func credentialsIn(text string) (parts []string) {
