@@ -25,15 +25,17 @@ export function arrange(vertices: Vertex[]): Positions {
     }
   }
   const heirs = new Set(all.map(({ heir }) => heir));
-  // Each line of heirs takes the first column that is free on all of its rows: the longest first, and tables before branches.
-  const columns: [number, number][][] = [];
+  // Each line of heirs takes the nearest column that is free on all of its rows, the longest line first.
+  // Tables that only join in stand on the left, which leaves the right to rejects and branches.
+  const columns = new Map<number, [number, number][]>();
   for (const head of all.filter((cell) => !heirs.has(cell)).sort((a, b) => b.below - a.below)) {
     const line = [head];
     for (let { heir } = head; heir; heir = heir.heir) line.push(heir);
     const rows: [number, number] = [head.row, (line.at(-1) as Cell).row];
-    let column = 0;
-    while (columns[column]?.some(([from, to]) => from <= rows[1] && rows[0] <= to)) column++;
-    columns[column] = [...(columns[column] ?? []), rows];
+    const step = head.reads.length === 0 && !head.heir ? -1 : 1;
+    let column = inputs(head)[0]?.column ?? 0;
+    while (columns.get(column)?.some(([from, to]) => from <= rows[1] && rows[0] <= to)) column += step;
+    columns.set(column, [...(columns.get(column) ?? []), rows]);
     for (const cell of line) cell.column = column;
   }
   return Object.fromEntries([...cells].map(([id, { row, column }]) => [id, { x: column * pitch.x, y: row * pitch.y }]));

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { useSpecs } from "../api/queries";
 import type { EditNode, EditValue, SpecField } from "../api/schema";
 import { FormContext } from "../form/context";
@@ -25,6 +25,19 @@ function useForm(node: string, saved: EditValue): [EditValue, (field?: SpecField
   return [body, controls];
 }
 
+/** A node that has just been added takes the keyboard, in its first setting. */
+function useFocusOnNew(node: EditNode, ready: boolean): RefObject<HTMLDivElement | null> {
+  const ref = useRef<HTMLDivElement>(null);
+  const editor = useEditor();
+  const isNew = usePart((state) => state.added === node.name);
+  useEffect(() => {
+    if (!ready || !isNew) return;
+    editor.store.setState({ added: undefined });
+    ref.current?.querySelector<HTMLElement>("input, [contenteditable]")?.focus();
+  }, [editor, isNew, ready]);
+  return ref;
+}
+
 export function NodeForm({ node }: { node: EditNode }): ReactNode {
   const specs = useSpecs();
   const [body, controls] = useForm(node.name, node.body);
@@ -32,6 +45,7 @@ export function NodeForm({ node }: { node: EditNode }): ReactNode {
   const input = usePart((state) => boxOf(state, boxOf(state, node.name)?.reads?.[0])?.name);
   const field = (key: string): SpecField | undefined => specs?.node.fields?.find((other) => other.key === key);
   const [kind, from] = [field(node.kind), node.kind === "sql" ? undefined : field("from")];
+  const first = useFocusOnNew(node, Boolean(kind));
   return (
     <FormContext value={settings}>
       <div className="grid gap-2 *:min-w-0">
@@ -42,7 +56,7 @@ export function NodeForm({ node }: { node: EditNode }): ReactNode {
           </p>
         )}
         {from && <Line head="Input">{controls({ ...from, default: input })}</Line>}
-        {controls(kind)}
+        <div ref={first}>{controls(kind)}</div>
         <Line head="Description">{controls(field("description"))}</Line>
         <FormContext value={tests}>
           <Line head="Tests">{controls(field("tests"))}</Line>

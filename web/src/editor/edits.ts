@@ -27,7 +27,12 @@ async function send(editor: Editor, edit: Edit, { typing, select, at, keepsPlace
   );
   if (editor.document?.text !== text) return; // the YAML was typed over meanwhile
   editor.take(draft);
-  if (select) editor.store.setState({ selected: draft.edited, reveal: { box: draft.edited } });
+  if (select)
+    editor.store.setState({
+      selected: draft.edited,
+      reveal: { box: draft.edited },
+      added: edit.op === "add" ? draft.edited : undefined,
+    });
   const moved = at && draft.edited ? { [draft.edited]: at } : {};
   change(editor, { text: draft.text, ...(keepsPlaces && { positions: standing(editor, moved) }) }, typing);
 }

@@ -30,6 +30,8 @@ export type State = {
   /** Where the nodes stand, unless the document has moved them. */
   positions: Positions;
   selected?: string;
+  /** A new node whose form has yet to take the focus. */
+  added?: string;
   /** A form as it is typed, with the blank rows that the YAML leaves out. The head's node is "". */
   form?: { node: string; body: EditValue };
 

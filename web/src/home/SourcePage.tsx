@@ -13,9 +13,10 @@ import { FileEditor } from "./FilePage";
 import { newPipe } from "./newPipe";
 import { Reading } from "./Reading";
 
-const example = `options: {delimiter: ";", date_format: "%d/%m/%Y"}
-columns: {zip: VARCHAR}
-sample: {first: 10000}`;
+const example = `# None are set. For example:
+# options: {delimiter: ";", date_format: "%d/%m/%Y"}
+# columns: {zip: VARCHAR}
+# sample: {first: 10000}`;
 
 export function SourcePage({ name }: { name: string }): ReactNode {
   const source = useProject().sources.find((other) => other.name === name);
