@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/duckdb/duckdb-go/v2"
 
@@ -31,7 +32,8 @@ type Engine struct {
 	all  []*conn
 	idle chan *conn
 
-	memory memory
+	memory  memory
+	damaged atomic.Bool
 	// allowed is nil until the engine is confined.
 	allowed map[string]bool
 }
@@ -108,6 +110,9 @@ func (e *Engine) set(ctx context.Context, settings ...string) error {
 	_, err := e.Exec(ctx, Statement{SQL: "SET GLOBAL " + strings.Join(settings, "; SET GLOBAL ")})
 	return err
 }
+
+// Damaged reports whether DuckDB has met a fault of its own, after which it may refuse every statement.
+func (e *Engine) Damaged() bool { return e.damaged.Load() }
 
 // Close frees the engine's memory and spill files.
 func (e *Engine) Close() error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 
 	"penstock/internal/tabular"
 )
@@ -100,5 +101,9 @@ func (e *Engine) use(ctx context.Context, statement Statement, work func(c *conn
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return decode(err)
+	err = decode(err)
+	if failure, ok := errors.AsType[*Error](err); ok && (strings.EqualFold(failure.Type, "fatal") || strings.EqualFold(failure.Type, "internal")) {
+		e.damaged.Store(true)
+	}
+	return err
 }

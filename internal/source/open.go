@@ -49,6 +49,14 @@ func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Sto
 		}
 	}
 	version := s.Version()
+	costly := s.Text() && s.Size() > costlyToRead
+	if costly {
+		end, err := awaitTurn(ctx, version)
+		if err != nil {
+			return nil, err
+		}
+		defer end()
+	}
 	copyKey := func(i int) string { return digest.Of(version, i) }
 	table := &Table{Format: s.format.name, Parts: make([]Part, len(s.Files))}
 	var readings []tabular.Reading
@@ -75,7 +83,9 @@ func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Sto
 				}
 			}
 		}
-		cache.Facts.Put("readings:"+version, readings)
+		if cache.Facts.Put("readings:"+version, readings); costly {
+			_ = cache.Facts.Flush() // without the fact, the next reader only reads the file again
+		}
 	}
 	for i, file := range s.Files {
 		part := &table.Parts[i]

@@ -105,7 +105,7 @@ func (p *Pool) giveBack(ctx context.Context, w *lent, sound bool) {
 	}
 	w.sessions = nil
 	remembered, attached := w.engine.Gathered()
-	sound = sound && w.Store.Rest() == nil && remembered < maxRemembered && attached < maxAttached
+	sound = sound && !w.engine.Damaged() && w.Store.Rest() == nil && remembered < maxRemembered && attached < maxAttached
 	p.mu.Lock()
 	if sound = sound && !p.closed && len(p.idle) < maxIdle; sound {
 		p.idle, w.expiry = append(p.idle, w), time.AfterFunc(idleLifetime, func() { _ = w.Close() })

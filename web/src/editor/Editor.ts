@@ -114,17 +114,18 @@ export class Editor {
     await inTurn(() => readDocument(this.pipeFile));
     const document = useDocuments.getState()[this.pipeFile] as Document;
     if (!document.saved.version && !textChanged(document)) throw new Error(`There is no pipe named “${this.pipe}”.`);
+    const layout = this.within ? undefined : this.readLayout(this.pipeFile).catch(complain);
     const draft = await answer(api.POST("/api/draft", { body: this.subject() }));
     if (this.within) await inTurn(() => readDocument(draft.file));
     this.store.setState({ file: draft.file, failure: undefined });
-    await this.readLayout().catch(complain);
+    await (layout ?? this.readLayout().catch(complain));
     this.take(draft);
     this.settle();
     void this.readJobs();
   }
 
-  private async readLayout(): Promise<void> {
-    const stored = await answer(api.GET("/api/layout", { params: { query: { path: this.state.file ?? "" } } }));
+  private async readLayout(path = this.state.file ?? ""): Promise<void> {
+    const stored = await answer(api.GET("/api/layout", { params: { query: { path } } }));
     const { positions } = this.state;
     if (Object.entries(stored).some(([id, { x, y }]) => positions[id]?.x !== x || positions[id]?.y !== y)) {
       this.store.setState({ positions: { ...positions, ...stored } });
