@@ -22,6 +22,9 @@ func (d *Document) At(line, column int) Span {
 	span := Span{File: d.Path, Line: line, Column: column, Length: 1}
 	if lines := d.lines(); line >= 1 && line <= len(lines) {
 		span.Source = lines[line-1]
+		if strings.HasPrefix(d.Path, "sources/") || strings.Contains(span.Source, "://") {
+			span.Source = Masked(span.Source)
+		}
 	}
 	return span
 }

@@ -32,7 +32,7 @@ func (p *Project) unreadable(folder string, err error) {
 func CheckPath(written diag.Text) (string, *diag.Diagnostic) {
 	cleaned := path.Clean(written.Value)
 	if strings.Contains(written.Value, "://") || !filepath.IsLocal(cleaned) || strings.HasPrefix(cleaned, "~") {
-		return "", written.Errorf(diag.Forbidden, "%q is outside the project", written.Value).
+		return "", written.Errorf(diag.Forbidden, "%q is outside the project", diag.Masked(written.Value)).
 			Hintf("paths are relative to the project folder, and stay inside it")
 	}
 	if slices.ContainsFunc(strings.Split(cleaned, "/"), func(part string) bool { return strings.HasPrefix(part, ".") }) {

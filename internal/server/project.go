@@ -103,7 +103,7 @@ func (s *Server) project() (Project, error) {
 	for _, source := range p.Sources {
 		shown := Source{Name: source.Name, Definition: source.Definition}
 		if !source.Remote {
-			shown.Location = source.Location.Value
+			shown.Location = diag.Masked(source.Location.Value) // a URL may have been given as the file
 		}
 		if source.Sample.Partial() {
 			shown.Sample = source.Sample.String()
