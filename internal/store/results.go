@@ -73,7 +73,7 @@ func (r *Results) Drop(key string) error { return os.Remove(filepath.Join(r.dir,
 // Results in use stay, whatever their age or size.
 func (r *Results) Trim(budget uint64) error {
 	entries, err := os.ReadDir(r.dir)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // the cache may be deleted at any time
 		return err
 	}
 	var files []fs.FileInfo

@@ -77,10 +77,11 @@ func (s *Store) Rest() error {
 	return errors.Join(errs...)
 }
 
-// Intact is false once someone has deleted the cache.
+// Intact is false once someone has deleted the cache, or a folder of it.
 func (s *Store) Intact() bool {
-	_, err := os.Stat(s.scratch.Name())
-	return err == nil
+	_, scratch := os.Stat(s.scratch.Name())
+	_, results := os.Stat(s.Results.dir)
+	return scratch == nil && results == nil
 }
 
 // exclusively runs work while no other process does. It is for steps that are short.
