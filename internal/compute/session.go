@@ -95,7 +95,7 @@ type Policy struct {
 func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, policy Policy, monitor Monitor) (*Session, error) {
 	s := &Session{engine: engine, store: cache, monitor: monitor, policy: policy,
 		states: map[*plan.Step]*state{}, sources: map[*source.Source]*opened{}}
-	files := slices.Clone(policy.MayRead)
+	var files []string
 	unfetched := map[*plan.Step]diag.List{}
 	for _, step := range p.Steps {
 		if step.Source == nil {
@@ -113,7 +113,7 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 	if err := engine.Ensure(ctx, duck.Object{Name: "work"}, duck.Statement{SQL: "CREATE SCHEMA IF NOT EXISTS work"}); err != nil {
 		return nil, err
 	}
-	if err := engine.Confine(ctx, cache.CacheDir(), cache.SpillDir(), files); err != nil {
+	if err := engine.Confine(ctx, cache.CacheDir(), cache.SpillDir(), files, policy.MayRead...); err != nil {
 		return nil, err
 	}
 	for _, step := range p.Steps {

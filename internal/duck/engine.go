@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -34,8 +35,9 @@ type Engine struct {
 
 	memory  memory
 	damaged atomic.Bool
-	// allowed is nil until the engine is confined.
-	allowed map[string]bool
+	// allowed is nil until the engine is confined. It tells where each file's links led then, which is
+	// what DuckDB goes by.
+	allowed map[string]string
 }
 
 // Open starts an engine that never downloads or loads an extension.
@@ -76,17 +78,18 @@ func (e *Engine) configure(ctx context.Context, config Config) error {
 
 // Confine limits the engine for good to one folder and some files, and says where it may spill.
 // It only backs up the check of parse trees, since users' SQL must not read that folder either.
-func (e *Engine) Confine(ctx context.Context, folder, spill string, files []string) error {
+// Spare files are those that later calls may need.
+func (e *Engine) Confine(ctx context.Context, folder, spill string, files []string, spare ...string) error {
 	if e.allowed != nil {
-		if slices.ContainsFunc(files, func(file string) bool { return !e.allowed[file] }) {
+		if slices.ContainsFunc(files, func(file string) bool { return e.allowed[file] != target(file) }) {
 			return &Confined{slices.Concat(files, slices.Collect(maps.Keys(e.allowed)))}
 		}
 		return nil
 	}
 	var paths []string
-	e.allowed = map[string]bool{}
-	for _, file := range files {
-		paths, e.allowed[file] = append(paths, file, quote.Unglob(file)), true
+	e.allowed = map[string]string{}
+	for _, file := range slices.Concat(files, spare) {
+		paths, e.allowed[file] = append(paths, file, quote.Unglob(file)), target(file)
 	}
 	// A cancel midway would leave an engine that only seems confined.
 	ctx = context.WithoutCancel(ctx)
@@ -96,6 +99,13 @@ func (e *Engine) Confine(ctx context.Context, folder, spill string, files []stri
 		"allowed_paths = ["+quote.List(paths, quote.Text)+"]",
 		"enable_external_access = false",
 		"lock_configuration = true")
+}
+
+func target(file string) string {
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		return resolved
+	}
+	return file
 }
 
 // Confined is the error for files beyond those that an engine was first confined to.
