@@ -123,7 +123,7 @@ func (s *Session) execute(ctx context.Context, work Work) (Outcome, error) {
 	for _, step := range work.Hold {
 		st := s.states[step]
 		table, home := s.home(step, file)
-		st.located, st.home, st.draft = "FROM "+table, home, file
+		st.located, st.home, st.draft, st.held = "FROM "+table, home, file, outcome.Rows[step]
 	}
 	return outcome, nil
 }

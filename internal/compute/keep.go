@@ -38,7 +38,7 @@ func (s *Session) Kept(step *plan.Step) (kept Kept) {
 // WorthKeeping lists, in order, what would make the next look at the goal or at an edit of it quick:
 // the text sources, the pinned steps that fix the rows below them, the goal's inputs and the goal.
 func (s *Session) WorthKeeping(ctx context.Context, goal *plan.Step) (steps []*plan.Step) {
-	fusion := s.Fuse()
+	fusion := s.fuseFromStored()
 	for _, step := range append(slices.Clone(goal.Inputs), goal) {
 		if sound, _ := s.Bind(ctx, step); !sound {
 			return nil
@@ -60,37 +60,65 @@ func (s *Session) WorthKeeping(ctx context.Context, goal *plan.Step) (steps []*p
 // Keep stores a bound step for later looks, unless it is too large. A run takes such a result as its own,
 // unless it follows from a draw.
 func (s *Session) Keep(ctx context.Context, step *plan.Step) error {
-	work := Work{Hold: []*plan.Step{step}, ToFile: step.Large()}
-	if step.Source == nil {
-		if s.Locate(ctx, step) || slices.ContainsFunc(s.uncomputed(ctx, step), func(above *plan.Step) bool { return above != step && above.Pinned() }) {
-			return nil // below an answer that is not kept, the key would never be asked for again
-		}
-		if err := s.holdOnTheWay(ctx, step); err != nil {
+	st := s.states[step]
+	if step.Source == nil && ((s.Locate(ctx, step) && st.home.Database) || s.belowALostDraw(step)) {
+		return nil
+	}
+	if step.Source != nil || st.located == "" {
+		if large, err := s.holdToKeep(ctx, step); large || err != nil {
 			return err
 		}
-		if large, err := s.countsOver(ctx, step); large || err != nil {
-			return err
-		}
-		work.Limit = MaxKeptRows + 1
 	}
-	outcome, err := s.Execute(ctx, work)
-	if err != nil {
-		return err
-	}
-	rows := outcome.Rows[step]
+	rows := st.held
 	if step.Source == nil && rows > MaxKeptRows {
 		s.store.Facts.Put("large:"+s.Lineage(step), true)
-		return s.Release(ctx, work.Hold)
+		return s.Release(ctx, []*plan.Step{step})
 	}
 	if err := s.Store(ctx, step, rows); err != nil {
 		return err
 	}
 	s.store.Facts.Put("result:"+s.Key(step), Result{Rows: &rows, Whole: true})
-	if st := s.states[step]; st.drawn {
+	if st.drawn {
 		s.store.Facts.Put("look:"+st.fingerprint, st.key)
 	}
 	step.Parsed = step.Source != nil
 	return nil
+}
+
+// fuseFromStored looks past the rows that are only in memory, as a pivot leaves those above it.
+func (s *Session) fuseFromStored() *plan.Fusion {
+	return plan.Fuse(func(step *plan.Step) string {
+		if st := s.states[step]; st.home.Database {
+			return st.located
+		}
+		return ""
+	})
+}
+
+// belowALostDraw reports whether the step follows from an answer that is not kept, so that its key
+// would never be asked for again.
+func (s *Session) belowALostDraw(step *plan.Step) bool {
+	fusion := s.fuseFromStored()
+	fusion.Read(step)
+	return slices.ContainsFunc(fusion.Steps, func(above *plan.Step) bool {
+		return above != step && above.Pinned() && !s.store.Results.Has(s.Key(above))
+	})
+}
+
+// holdToKeep computes all of a source, and of a node no more than shows that it is too large.
+func (s *Session) holdToKeep(ctx context.Context, step *plan.Step) (large bool, err error) {
+	work := Work{Hold: []*plan.Step{step}, ToFile: step.Large()}
+	if step.Source == nil {
+		if err := s.holdOnTheWay(ctx, step); err != nil {
+			return false, err
+		}
+		if large, err := s.countsOver(ctx, step); large || err != nil {
+			return large, err
+		}
+		work.Limit = MaxKeptRows + 1
+	}
+	_, err = s.Execute(ctx, work)
+	return false, err
 }
 
 // countsOver spares writing a million rows only to drop them. Counting reads few of the columns.

@@ -72,6 +72,7 @@ type state struct {
 	draft   *draft      // set if they were computed straight into a result file
 	drafted string      // the finished file, until it is stored
 	sought  bool        // the cache has been asked for it
+	held    int64       // the rows that were put in its home
 
 	binding  sync.Once
 	columns  []tabular.Column
