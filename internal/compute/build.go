@@ -24,7 +24,7 @@ func (s *Session) build(ctx context.Context, step *plan.Step) (diag.Text, error)
 		b.Tables[port] = t
 	}
 	if making.Caution != "" {
-		s.noteOnce(step, true, making.Caution)
+		s.remark(step, true, making.Caution)
 	}
 	sql, err := b.Build(making.Select)
 	making.Hoisting = b.Hoisting
@@ -51,7 +51,7 @@ func (e builderEngine) Missing(column diag.Text, port node.Port) *diag.Diagnosti
 	return problem
 }
 
-func (e builderEngine) Note(warning bool, message string) { e.noteOnce(e.step, warning, message) }
+func (e builderEngine) Note(warning bool, message string) { e.remark(e.step, warning, message) }
 
 func (e builderEngine) Texts(sql diag.Text) (texts []*string, err error) {
 	err = e.engine.Query(e.ctx, duck.Statement{SQL: sql.Value}, func(row []any) error {

@@ -76,6 +76,7 @@ type state struct {
 
 	binding  sync.Once
 	columns  []tabular.Column
+	remarks  []remark
 	problems diag.List
 	failure  error
 }

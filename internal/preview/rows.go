@@ -94,6 +94,9 @@ func (s *Service) peek(ctx context.Context, w *workspace.Workspace, p *plan.Plan
 		return append(diag.List{}, problemsAbove(session, p)...)
 	}
 	rows.Key = session.Lineage(goal)
+	if err := session.Recall(ctx, goal); err != nil {
+		return err
+	}
 	cells, err := session.Peek(ctx, goal, compute.Glance{Limit: Limit + 1, Clip: Clip + 1, Search: look.Search, SortBy: look.SortBy, Descending: look.Descending})
 	if err != nil {
 		return err
