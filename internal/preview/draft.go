@@ -26,6 +26,9 @@ type Draft struct {
 func (s *Service) Draft(ctx context.Context, subject Subject, file string, edits []edit.Edit) (draft Draft, err error) {
 	drafts := workspace.Drafts{}
 	maps.Copy(drafts, subject.Drafts)
+	if _, given := drafts[file]; !given && len(edits) > 0 {
+		return draft, diag.Usagef("the edits are for %q, whose text is not among the drafts", file)
+	}
 	for _, e := range edits {
 		edited, err := edit.Apply(ctx, file, drafts[file], e, s.tracer(subject, file))
 		if err != nil {
