@@ -48,7 +48,7 @@ func (r *randomProject) draw(i int) randomNode {
 	return randomNode{shape: drawn, tested: r.random.IntN(4) == 0, export: r.random.IntN(3) == 0}
 }
 
-func (r *randomProject) save() {
+func (r *randomProject) definitions() map[string]string {
 	pipes := map[string]string{"first": fmt.Sprintf("share: n%d\noutput: n%[1]d\nnodes:\n", r.split-1), "second": "nodes:\n"}
 	for i, node := range r.nodes {
 		pipe, _, _ := strings.Cut(r.target(i), ".")
@@ -60,10 +60,14 @@ func (r *randomProject) save() {
 			pipes[pipe] += fmt.Sprintf("  - file%d:\n      export: {file: out/n%[1]d.csv}\n", i)
 		}
 	}
-	for name, content := range pipes {
-		r.write("pipes/"+name+".yaml", content)
+	return map[string]string{"pipes/first.yaml": pipes["first"], "pipes/second.yaml": pipes["second"],
+		"penstock.yaml": fmt.Sprintf("name: random\nvariables: {floor: {type: int, default: %d}}\n", r.floor)}
+}
+
+func (r *randomProject) save() {
+	for name, content := range r.definitions() {
+		r.write(name, content)
 	}
-	r.write("penstock.yaml", fmt.Sprintf("name: random\nvariables: {floor: {type: int, default: %d}}\n", r.floor))
 }
 
 func (r *randomProject) writeSmall() {
@@ -136,31 +140,41 @@ func (r *randomProject) compare() {
 	}
 }
 
-func TestFusedCachedAndNodeByNodeAgree(t *testing.T) {
-	// A column that nothing reads makes one source large, so that the planner treats it as costly.
+// largeParquet is large only by a column that nothing reads, so that the planner treats it as costly.
+func largeParquet(t *testing.T) string {
 	base := newProject(t, nil)
 	base.duckdb(fmt.Sprintf(`COPY (SELECT i AS k, ['a', 'B', NULL][i %% 3 + 1] AS g, (i * 37 %% 101)::INTEGER AS v, DATE '2025-01-01' + i::INTEGER AS x,
 		(SELECT string_agg(md5((i * 10000 + j)::VARCHAR), '') FROM range(3000) u(j)) AS padding FROM range(50) t(i)) TO '%s' (COMPRESSION uncompressed)`, base.path("large.parquet")))
+	return base.read("large.parquet")
+}
+
+func newRandomProject(t *testing.T, random *rand.Rand, large string, size int) *randomProject {
+	r := &randomProject{project: newProject(t, nil), random: random, floor: 10, split: 1 + random.IntN(size-1)}
+	r.writeSmall()
+	r.write("templates/tally.yaml", tallyTemplate)
+	r.write("data/large.parquet", large)
+	for i := range size {
+		r.nodes = append(r.nodes, r.draw(i))
+	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log(r.definitions())
+		}
+	})
+	return r
+}
+
+func TestFusedCachedAndNodeByNodeAgree(t *testing.T) {
+	large := largeParquet(t)
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			r := &randomProject{project: newProject(t, nil), random: rand.New(rand.NewPCG(seed, 1)), floor: 10}
-			r.writeSmall()
-			r.write("templates/tally.yaml", tallyTemplate)
-			r.write("data/large.parquet", base.read("large.parquet"))
-			size := 4 + r.random.IntN(8)
+			random := rand.New(rand.NewPCG(seed, 1))
+			size := 4 + random.IntN(8)
 			if seed%6 == 5 {
 				size = 45 // more than one statement holds
 			}
-			r.split = 1 + r.random.IntN(size-1)
-			for i := range size {
-				r.nodes = append(r.nodes, r.draw(i))
-			}
-			t.Cleanup(func() {
-				if t.Failed() {
-					t.Log(r.read("pipes/first.yaml"), r.read("pipes/second.yaml"))
-				}
-			})
+			r := newRandomProject(t, random, large, size)
 			for range 3 {
 				r.save()
 				r.compare()
