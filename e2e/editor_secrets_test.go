@@ -90,3 +90,19 @@ func TestAURLsCredentialsAreInNoAnswer(t *testing.T) {
 		})
 	}
 }
+
+func TestASecretVariableIsInNoAnswer(t *testing.T) {
+	t.Parallel()
+	const settings = "name: test\nvariables: {api_token: {default: hush%d}}\n"
+	e := newEditor(t, map[string]string{"penstock.yaml": fmt.Sprintf(settings, 1), "pipes/p.yaml": "nodes:\n  - n: {sql: 'SELECT length({{ var.api_token }}) AS k'}\n"})
+	e.equal("the run", e.runJob(job.Order{}).Status, "finished")
+	e.write("penstock.yaml", fmt.Sprintf(settings, 2))
+	e.equal("why it is stale", e.check(preview.Subject{Pipe: "p"}).Boxes["n"].Cause, "var.api_token changed")
+	for call, body := range map[string]any{
+		"GET /api/project": nil, "GET /api/overview": nil, "GET /api/jobs": nil, "GET /api/runs/1": nil, "POST /api/check": preview.Subject{Pipe: "p"},
+	} {
+		if got := e.send(call, body); strings.Contains(got.body, "hush") {
+			t.Errorf("%s: %s", call, got.body)
+		}
+	}
+}

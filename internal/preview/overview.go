@@ -52,17 +52,17 @@ func (s *Service) Overview(ctx context.Context, environment string) (Overview, e
 		if err != nil {
 			return err
 		}
-		overview.Pipes = summarise(p, statuses)
+		overview.Pipes = summarise(p, statuses, hideSecrets(w.Project, compiler.Variables()))
 		return slices.Concat(w.Project.Strays, p.Strays, p.Problems()).Err()
 	})
 	overview.Problems, err = placer{}.asProblems(err)
 	return overview, err
 }
 
-func summarise(p *plan.Plan, statuses []run.Status) []Summary {
+func summarise(p *plan.Plan, statuses []run.Status, secrets secrets) []Summary {
 	causes, pipes := map[string]string{}, map[string]*Summary{}
 	for _, status := range statuses {
-		causes[status.Name] = status.Cause
+		causes[status.Name] = secrets.hideIn(status.Cause)
 	}
 	add := func(names *[]string, name string) {
 		if !slices.Contains(*names, name) {
