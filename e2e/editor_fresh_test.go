@@ -83,8 +83,8 @@ func TestTheStateMayBeDeletedWhileServing(t *testing.T) {
 			e, subject := s.edited(), preview.Subject{Pipe: "p"}
 			e.equal("the run", e.runJob(job.Order{}).Error, "")
 			e.equal("before", e.kept(subject, "n"), "1\n")
-			e.must(os.Rename(e.path(folder), e.path(".gone"))) // at one stroke, as the cache may be at work
 			s.send("n\n2\n")
+			e.must(os.Rename(e.path(folder), e.path(".gone"))) // at one stroke, as the cache may be at work
 			e.equal("after", e.kept(subject, "n"), "2\n")
 			e.equal("the next run", e.runJob(job.Order{}).Error, "")
 			e.equal("the export", e.read("out/p.csv"), "n\n2\n")

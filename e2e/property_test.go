@@ -87,7 +87,10 @@ func (r *randomProject) edit() {
 	case 2:
 		r.nodes[i].tested, r.nodes[i].export = true, true
 	case 3:
-		r.must(os.RemoveAll(r.path(".penstock/cache/results")))
+		// At one stroke, since an editor may be adding to it.
+		if err := os.Rename(r.path(".penstock/cache/results"), r.TempDir()+"/gone"); !os.IsNotExist(err) {
+			r.must(err)
+		}
 	default:
 		r.nodes[i] = r.draw(i)
 	}

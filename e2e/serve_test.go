@@ -26,8 +26,7 @@ type serving struct {
 	process *exec.Cmd
 	link    *url.URL
 	said    string
-	// rest ends when the program, and every child that shares its standard error, has.
-	rest io.Reader
+	rest    io.Reader
 }
 
 func (p project) start(given string, args ...string) serving {
@@ -65,6 +64,9 @@ func TestServePrintsALinkThatSignsIn(t *testing.T) {
 	p := newProject(t, nil)
 	// Whoever has the default port, the second must find another.
 	first, second := p.start("", "serve"), p.start("", "serve")
+	if free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:4747"); err == nil {
+		t.Error("neither took the default port", free.Close())
+	}
 	for _, s := range []serving{first, second} {
 		p.equal("host", s.link.Hostname(), "127.0.0.1")
 		p.equal("the link", s.plainly("GET "+s.link.RequestURI(), nil).status, 303)
