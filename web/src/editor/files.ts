@@ -1,8 +1,8 @@
 import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
 import { refuseFileName } from "../home/newPipe";
-import { opened } from "../state/document";
-import { forget, inTurn, readDocument, saveDocument, useDocuments, write } from "../state/documents";
+import { opened, pinned } from "../state/document";
+import { forget, inTurn, readDocument, saveDocument, update, useDocuments, write } from "../state/documents";
 import { useSettings } from "../state/settings";
 import { ask } from "../ui/ask";
 import { download } from "../ui/files";
@@ -16,6 +16,8 @@ import { isSampled } from "./state";
 export async function save(editor: Editor): Promise<boolean> {
   await sendUnsent(editor);
   return inTurn(async () => {
+    const { file = "", positions } = editor.state;
+    if (editor.document?.positions) update(file, (document) => pinned(document, positions));
     editor.store.setState({ positions: editor.positions() });
     for (const path of editor.files()) if (!(await saveDocument(path))) return false;
     return true;

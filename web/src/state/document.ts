@@ -62,6 +62,12 @@ export function redone(document: Document): Document {
   };
 }
 
+/** Gives positions to the steps that have none, so that undo still finds them once others are saved. */
+export function pinned(document: Document, positions: Positions): Document {
+  const pin = (step: Snapshot): Snapshot => ({ ...step, positions: step.positions ?? positions });
+  return { ...document, past: document.past.map(pin), future: document.future.map(pin) };
+}
+
 /** Takes in the file as it is on disk. Unsaved text is never replaced, nor is the text of a deleted file. */
 export function metWith(document: Document, disk: FolderFile): Document {
   if (disk.version === document.saved.version) return document.outside ? { ...document, outside: undefined } : document;
