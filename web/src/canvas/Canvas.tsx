@@ -98,7 +98,8 @@ function Graph(): ReactNode {
     const target = (event.target as Element).closest<HTMLElement>(".react-flow__node")?.dataset.id;
     const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
     const site = { from: fromHandle.id, at: { x: Math.round(x - card.width / 2), y: Math.round(y) } };
-    if (!target) editor.store.setState({ dialog: { palette: "add", site } });
+    // The palette waits for the click that ends the drag, which would dismiss it.
+    if (!target) setTimeout(() => editor.store.setState({ dialog: { palette: "add", site } }));
     else if (target !== fromHandle.nodeId && boxOf(editor.state, target)?.role === "node") {
       connect({ source: fromHandle.nodeId, sourceHandle: fromHandle.id, target, targetHandle: null });
     }
