@@ -13,6 +13,18 @@ import { theme } from "./theme";
 
 const fromOutside = Annotation.define<boolean>();
 
+/** Left to type over a selection itself, Chromium sets inline styles, which the page's policy refuses. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    const { from, to } = state.selection.main;
+    if (inputType !== "insertText" || !data || state.readOnly || from === to) return false;
+    const typed = state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, () => typed))) view.dispatch(typed);
+    return true;
+  },
+});
+
 function extensions(latest: { current: CodeProps }): Extension {
   const { label, language, whole, undoes, onChange, placeholder: hint = "" } = latest.current;
   return [
@@ -26,6 +38,7 @@ function extensions(latest: { current: CodeProps }): Extension {
     whole ? [lineNumbers(), highlightActiveLineGutter()] : EditorView.lineWrapping,
     undoes ? [history(), keymap.of(historyKeymap)] : [],
     bracketMatching(),
+    typingOver,
     hint ? placeholder(hint) : [],
     tooltips({ position: "fixed" }),
     keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap]),
