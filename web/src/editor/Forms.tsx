@@ -6,6 +6,7 @@ import { Field } from "../form/Field";
 import { Line } from "../form/Record";
 import { Spot } from "../form/Spot";
 import { get, put } from "../form/value";
+import { useDocuments } from "../state/documents";
 import { label, plain } from "../ui/format";
 import { Prose } from "../ui/Prose";
 import { useEditor, usePart } from "./context";
@@ -16,7 +17,8 @@ import { useSurroundings } from "./surroundings";
 /** Gives a body as it is being typed, and the controls for any of its keys. */
 function useForm(node: string, saved: EditValue): [EditValue, (field?: SpecField) => ReactNode] {
   const editor = useEditor();
-  const body = usePart(({ form }) => (form?.node === node ? form.body : saved));
+  const unsent = useDocuments((all) => all[editor.state.file ?? ""]?.unsent?.find(({ edit }) => edit.node === node)?.edit.body);
+  const body = usePart(({ form }) => (form?.node === node ? form.body : undefined)) ?? unsent ?? saved;
   const controls = (field?: SpecField): ReactNode => {
     const key = field?.key ?? "";
     const onChange = (value: EditValue | undefined, typed: boolean): void => setBody(editor, node, put(body, key, value), typed);

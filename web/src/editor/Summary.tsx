@@ -148,7 +148,7 @@ export function PipeSummary(): ReactNode {
                 <input
                   className="input flex-1"
                   size={1}
-                  value={given[name] ?? ""}
+                  value={Object.hasOwn(given, name) ? given[name] : ""}
                   placeholder={get(param, "default")?.text}
                   onChange={(event) => setParam(name, event.target.value)}
                 />

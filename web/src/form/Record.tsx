@@ -34,7 +34,7 @@ export function Record({ field, value, path, name, other, onChange }: FieldProps
             added.includes(key) ||
             field.any_of?.includes(key) ||
             key === field.short ||
-            type === "column" ||
+            /^(column|any)$/.test(type) ||
             fields.length <= (top ? 8 : 3),
         );
   const shown = fields.filter(isShown);

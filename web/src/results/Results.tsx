@@ -33,6 +33,8 @@ export function Results(): ReactNode {
               <Tabs.Trigger
                 key={name}
                 value={name}
+                // A click on the tab that opened by itself is a choice too.
+                onClick={() => editor.showTab(name)}
                 className="-mb-px flex items-center gap-1.5 border-transparent border-b-2 px-2.5 font-medium text-quiet hover:text-ink aria-selected:border-accent aria-selected:text-ink"
               >
                 {name === "yaml" ? "YAML" : label(name)}
