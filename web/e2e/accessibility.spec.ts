@@ -1,0 +1,92 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./fixture";
+import { sales, shop, template, totalRows } from "./shop";
+
+/** Scans what is on screen, in both themes. */
+async function scan(page, name) {
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    // A colour that is still fading has no contrast to measure.
+    await page.waitForFunction(() => document.getAnimations().every(({ playState }) => playState !== "running"));
+    // The other mode opens a second page for each scan, which only frames need.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+    );
+    expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);
+  }
+}
+
+test("the sign-in page and the project's pages are accessible", async ({ editor, page, project }) => {
+  const link = await project.serve();
+  await page.goto(`${link.origin}/?token=wrong`);
+  await expect(page.getByRole("alert")).toContainText("not this server's token");
+  await scan(page, "sign-in");
+  await page.getByLabel("Token").fill(link.searchParams.get("token"));
+  await editor.button("Sign in").click();
+  await expect(page.getByText("Drop a file anywhere to begin")).toBeVisible();
+  await scan(page, "empty project");
+
+  await editor.drop("zips.csv", "zip,city\n0150, Oslo\n,\n");
+  await expect(editor.dialog.getByRole("table")).toBeVisible();
+  await scan(page, "upload");
+  await editor.answer("See rows and options");
+  await expect(page.getByRole("region", { name: "Rows" })).toBeVisible();
+  await scan(page, "source");
+
+  project.write({ ...shop, "pipes/sales.yaml": sales });
+  project.command("run", "sales");
+  project.write({ "pipes/broken.yaml": "nodes:\n  - a: {sql: SELECT * FROM absent}\n" });
+  await page.getByRole("link", { name: "shop" }).click();
+  await expect(page.getByRole("region", { name: "Problems" })).toBeVisible();
+  await scan(page, "home");
+  await page.getByRole("link", { name: "Run 1" }).click();
+  await expect(page.getByRole("region", { name: "Nodes" })).toBeVisible();
+  await scan(page, "run");
+  await page.goto(`${link.origin}/files/penstock.yaml`);
+  await expect(page.getByRole("textbox")).toContainText("name: shop");
+  await scan(page, "file");
+});
+
+test("the editor's tabs are accessible", async ({ editor, page }) => {
+  await editor.open(sales.replace("# not refunds", "\n      tests: [{unique: id}]"));
+  await editor.expectRows(...totalRows);
+  await scan(page, "data");
+  await editor.select("paid");
+  await editor.button("Run").click();
+  await expect(editor.log).toContainText("Finished");
+  await scan(page, "log");
+  for (const [tab, node, text] of [
+    ["History", "orders", "Run 1"],
+    ["SQL", "file", "CREATE"],
+    ["YAML", "totals", "nodes:"],
+  ]) {
+    await editor.select(node);
+    await editor.tab(tab).click();
+    await expect(editor.results).toContainText(text);
+    await scan(page, tab);
+  }
+  await editor.type("SQL", "SELECT amont FROM paid;");
+  await editor.tab("Problems 1").click();
+  await scan(page, "problems");
+});
+
+test("the editor's dialogs, menus and lists are accessible", async ({ editor, page }) => {
+  await editor.open(sales, { "templates/big.yaml": template });
+  await editor.select("paid");
+  const openers = {
+    palette: [() => page.keyboard.press("ControlOrMeta+k"), "dialog"],
+    rename: [() => editor.button("Rename").click(), "dialog"],
+    import: [() => editor.menu("More actions", "Import YAML"), "dialog"],
+    question: [() => editor.menu("More actions", "Delete pipe"), "dialog"],
+    menu: [() => editor.button("All actions on this node").click(), "menu"],
+    picker: [() => editor.add("Lookup").then(() => editor.field("With").click()), "listbox"],
+  };
+  for (const [name, [open, role]] of Object.entries(openers)) {
+    await open();
+    await expect(page.getByRole(role)).toBeVisible();
+    await scan(page, name);
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole(role)).toBeHidden();
+  }
+});
