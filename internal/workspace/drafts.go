@@ -20,6 +20,7 @@ func (d Drafts) Over(root string) fs.FS {
 	for path, text := range d {
 		files.above[path] = &fstest.MapFile{Data: []byte(text)}
 	}
+	delete(files.above, project.File) // its settings move and evict the cache, which looking must not
 	return files
 }
 
