@@ -33,7 +33,11 @@ function extensions(latest: { current: CodeProps }): Extension {
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     EditorState.readOnly.of(!onChange),
     language === "sql"
-      ? [duckdb, closeBrackets(), autocompletion({ override: completions(() => latest.current.scope), icons: false })]
+      ? [
+          duckdb,
+          closeBrackets(),
+          autocompletion({ override: completions(() => latest.current.scope), icons: false, maxRenderedOptions: 12 }),
+        ]
       : yaml(),
     whole ? [lineNumbers(), highlightActiveLineGutter()] : EditorView.lineWrapping,
     undoes ? [history(), keymap.of(historyKeymap)] : [],

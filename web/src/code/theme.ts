@@ -22,7 +22,8 @@ export const theme: Extension = [
       textDecorationSkipInk: "none",
     },
     ".cm-tooltip": { background: colour("page"), border: `1px solid ${colour("line")}`, borderRadius: "6px", maxWidth: "32rem" },
-    ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--font-mono)" },
+    // The list turns pages and never scrolls, since it cannot take the focus.
+    ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--font-mono)", maxHeight: "none" },
     ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "3px 8px" },
     ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": { background: colour("accent-wash"), color: colour("ink") },
     ".cm-completionDetail": { color: colour("quiet"), fontStyle: "normal" },
