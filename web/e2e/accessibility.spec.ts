@@ -48,7 +48,7 @@ test("the sign-in page and the project's pages are accessible", async ({ editor,
   await scan(page, "file");
 });
 
-test("the editor's tabs are accessible", async ({ editor, page }) => {
+test("the editor's tabs are accessible", async ({ editor, page, project }) => {
   await editor.open(sales.replace("# not refunds", "\n      tests: [{unique: id}]"));
   await editor.expectRows(...totalRows);
   await scan(page, "data");
@@ -69,6 +69,10 @@ test("the editor's tabs are accessible", async ({ editor, page }) => {
   await editor.type("SQL", "SELECT amont FROM paid;");
   await editor.tab("Problems 1").click();
   await scan(page, "problems");
+  await editor.tab("Data").click();
+  project.write({ "pipes/sales.yaml": sales });
+  await expect(editor.button("Keep mine")).toBeVisible();
+  await scan(page, "conflict, and rows from before");
 });
 
 test("the editor's dialogs, menus and lists are accessible", async ({ editor, page }) => {
@@ -80,6 +84,7 @@ test("the editor's dialogs, menus and lists are accessible", async ({ editor, pa
     import: [() => editor.menu("More actions", "Import YAML"), "dialog"],
     question: [() => editor.menu("More actions", "Delete pipe"), "dialog"],
     menu: [() => editor.button("All actions on this node").click(), "menu"],
+    completions: [() => editor.field("Where").press("Control+Space"), "listbox"],
     picker: [() => editor.add("Lookup").then(() => editor.field("With").click()), "listbox"],
   };
   for (const [name, [open, role]] of Object.entries(openers)) {

@@ -53,6 +53,14 @@ test("rejects are previewed under a banner, and connected by dragging", async ({
   await expect(editor.edge("paid", "sort")).toBeAttached();
 });
 
+test("a second input is cut from its node", async ({ editor }) => {
+  await editor.open("nodes:\n  - known: {from: orders, join: {with: customers, match: customer}}\n");
+  await editor.select("known");
+  await editor.button("Disconnect customers from known").click();
+  await expect(editor.field("With")).toHaveValue("");
+  await expect(editor.verdict).toHaveText("Set up known");
+});
+
 test("rename, duplicate and delete, and undo and redo of each", async ({ editor, page, project }) => {
   await editor.open(sales);
   await editor.select("paid");

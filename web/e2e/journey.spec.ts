@@ -31,7 +31,6 @@ test("from an empty project to a correct file", async ({ editor, page, project }
 
     await editor.add("Aggregate");
     await editor.pick("By", "region");
-    await editor.button("Add to Measures").click();
     await editor.type("Measures 1, name", "revenue");
     await editor.type("Measures 1, value", "sum(amount)");
     await editor.expectRowsInAnyOrder("region,revenue", "North,42", "South,8");

@@ -24,11 +24,11 @@ export const cases = {
   },
   Limit: { steps: "type Rows = 2 | type Skip = 1", rows: [head, two, three] },
   Sample: {
-    steps: "type Rows = 1 | choose which setting = Percent | type Percent = 100",
-    rows: [head, one, two, three, four],
+    steps: "type Rows = 1 | choose which setting = Percent | type Percent = 0",
+    rows: [head],
   },
   Aggregate: {
-    steps: "click Add to Measures | type Measures 1, value = count(*) | type Measures 1, name = n | pick By = status",
+    steps: "type Measures 1, value = count(*) | type Measures 1, name = n | pick By = status",
     rows: ["status,n", "paid,3", "open,1"],
   },
   Window: {
@@ -52,7 +52,7 @@ export const cases = {
     rows: ["tags,at", "x,1", "y,2"],
   },
   Join: {
-    steps: `pick With = customers | click Add to Match | pick Match 1, column = customer | click Add to Fields
+    steps: `pick With = customers | pick Match 1, column = customer | click Add to Fields
       pick Fields 1, value = name | choose How = left`,
     rows: [`${head},name`, `${one},Mill`, `${two},Dam`, `${three},Mill`, `${four},Weir`],
   },
@@ -103,7 +103,11 @@ export const cases = {
       pick Columns 2, Lookup, Field = name`,
     rows: ["state,buyer", "done,Mill", "other,Dam", "done,Mill", "done,Weir"],
   },
-  Export: { steps: "type File = out/all.csv | type Delimiter = ; | check Bom", rows: [head, one, two, three, four] },
+  Export: {
+    steps: "type File = out/all.csv | type Delimiter = ; | check Bom",
+    file: `\ufeff${[head, one, two, three, four].join("\n").replaceAll(",", ";")}\n`,
+    rows: [head, one, two, three, four],
+  },
   big: {
     steps: "click Add to Params | pick Params 1, name = floor | type Params 1, value = 10",
     rows: ["id,amount", "1,30", "3,12"],

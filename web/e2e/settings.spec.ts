@@ -1,6 +1,27 @@
 import { expect, test } from "./fixture";
 import { paidRows, sales } from "./shop";
 
+test("a node is added and filled by keyboard alone, and undo takes back one field", async ({ editor, page }) => {
+  await editor.open("nodes:\n  - one: {sql: SELECT 1 AS n}\n");
+  await page.keyboard.press("a");
+  await page.keyboard.type("comp\n");
+  await expect(editor.field("Columns 1, name")).toBeFocused();
+  await expect(editor.field("Columns 1, value")).toBeVisible();
+  await page.keyboard.type("a");
+  await editor.save();
+  await editor.checked();
+  await expect(editor.verdict).toHaveText("Set up compute");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("2");
+  await editor.button("Add to Columns").press("Enter");
+  await page.keyboard.type("ab");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("3");
+  await editor.expectRows("n,a,ab", "1,2,3");
+  await page.keyboard.press("ControlOrMeta+z");
+  await editor.expectRows("n,a", "1,2");
+});
+
 test("each kind of test is added by clicks, and a run applies it", async ({ editor, project }) => {
   await editor.open(sales);
   await editor.select("paid");
@@ -11,7 +32,10 @@ test("each kind of test is added by clicks, and a run applies it", async ({ edit
     pick Tests 3, References, To = customers
     click Add to Tests | choose Tests 4, which setting = Fail when | type Tests 4, Fail when = amount > 20
     choose Tests 4, more settings = Severity | choose Tests 4, Severity = warning
-    click Add to Tests | choose Tests 5, which setting = Unique | pick Tests 5, Unique = customer`);
+    click Add to Tests | choose Tests 5, which setting = References | pick Tests 5, References, To = orders`);
+  await expect(editor.verdict).toHaveText("1 problem");
+  await editor.fill(`choose Tests 5, which setting = Not null | pick Tests 5, Not null = customer
+    choose Tests 5, which setting = Unique`);
   await editor.button("Run").click();
   await expect(editor.log).toContainText("Failed");
   await expect(editor.log).toContainText(/unique.*customer/);

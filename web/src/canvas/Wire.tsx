@@ -10,7 +10,7 @@ export type WireEdge = Edge<{ from: string; name: string; main: boolean }, "wire
 const round =
   "grid size-5 place-items-center rounded-full border border-edge bg-page text-quiet hover:border-accent hover:text-accent";
 
-/** The edges of the selected box, and one that is clicked, offer to insert a node. */
+/** The edges of the selected box, and one that is clicked, offer to insert a node. A second input can be cut. */
 export const Wire = memo((props: EdgeProps<WireEdge>): ReactNode => {
   const { data, target, selected } = props;
   const editor = useEditor();
@@ -37,7 +37,7 @@ export const Wire = memo((props: EdgeProps<WireEdge>): ReactNode => {
             >
               <Plus />
             </button>
-            {!data.main && selected && (
+            {!data.main && (
               <button
                 type="button"
                 className={round}

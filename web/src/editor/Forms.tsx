@@ -22,7 +22,17 @@ function useForm(node: string, saved: EditValue): [EditValue, (field?: SpecField
   const controls = (field?: SpecField): ReactNode => {
     const key = field?.key ?? "";
     const onChange = (value: EditValue | undefined, typed: boolean): void => setBody(editor, node, put(body, key, value), typed);
-    return field && <Field field={field} value={get(body, key)} path={[key]} name={label(key)} onChange={onChange} />;
+    return (
+      field && (
+        <Field
+          field={field}
+          value={get(body, key)}
+          path={[key]}
+          name={key === "from" ? "Input" : label(key)}
+          onChange={onChange}
+        />
+      )
+    );
   };
   return [body, controls];
 }

@@ -168,6 +168,8 @@ export function onKey(editor: Editor, event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if (!(control || key === "F2" || target === document.body || target.closest(".react-flow"))) return;
   if (document.querySelector("dialog[open], [role=menu]") || (target.matches("[type=search]") && /[YZ]/.test(key))) return;
+  // A field that vanishes, as after an undo, leaves the focus to the page while its user is still typing.
+  if (key === "Backspace" && target === document.body) return;
   const action = Object.values(actions(editor)).find((other) => other.keys?.includes(keys));
   if (!action) return;
   event.preventDefault();

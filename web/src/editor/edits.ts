@@ -61,7 +61,7 @@ export function addNode(
 /** Shows what was typed at once. Of the changes that wait their turn, only the newest is sent. */
 export function setBody(editor: Editor, node: string, body: EditValue, typed: boolean): void {
   const edit: Edit = { op: node ? "set" : "set_head", node, body: withoutBlanks(body) };
-  const typing = typed ? { place: `form ${node}`, at: Date.now() } : undefined;
+  const typing = typed ? { place: `form ${node} ${document.activeElement?.ariaLabel}`, at: Date.now() } : undefined;
   editor.store.setState({ form: { node, body } });
   setUnsent(editor, (all) => [...all.filter((other) => other.edit.node !== node), { edit, typing }]);
   sendUnsent(editor).catch(complain);

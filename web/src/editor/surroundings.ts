@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useMemo, useRef } from "react";
 import { useProject } from "../api/queries";
 import type { EditValue, Project, TabularColumn } from "../api/schema";
 import type { Scope } from "../code";
@@ -47,6 +47,9 @@ export function useSurroundings(node: string, body: EditValue): { settings: Surr
   const [draft, checked] = [usePart((state) => state.draft), usePart((state) => state.checked)];
   const [all, jump] = [usePart((state) => state.problems), usePart((state) => state.jump)];
   const used = get(get(body, "use"), "template")?.text;
+  // A test that is half filled in costs its node the columns from which it is to be finished.
+  const own = useRef<TabularColumn[]>(undefined);
+  own.current = checked?.boxes[node]?.columns ?? own.current;
   return useMemo(() => {
     const scope = scopeOf({ draft, checked }, project, pipe, node);
     const template = project.templates.find(({ name }) => name === used);
@@ -58,6 +61,6 @@ export function useSurroundings(node: string, body: EditValue): { settings: Surr
     };
     const problems = all.filter((problem) => (problem.box ?? "") === node && (node || problem.place?.path.length));
     const settings = { scope, problems, jump, suggest: (path: string) => suggestions[path] };
-    return { settings, tests: { ...settings, scope: { ...scope, columns: asOptions(checked?.boxes[node]?.columns) } } };
+    return { settings, tests: { ...settings, scope: { ...scope, columns: asOptions(own.current) } } };
   }, [draft, checked, project, pipe, node, used, all, jump]);
 }

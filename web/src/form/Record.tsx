@@ -1,19 +1,21 @@
 import { type ReactNode, useState } from "react";
 import type { SpecField } from "../api/schema";
-import { label, plain } from "../ui/format";
+import { classes, label, plain } from "../ui/format";
 import { Prose } from "../ui/Prose";
 import type { FieldProps } from "./context";
 import { Field } from "./Field";
 import { Spot } from "./Spot";
 import { blank, get, put } from "./value";
 
-/** A labelled line of a form. */
-export function Line({ head, doc, children }: { head: ReactNode; doc?: string; children: ReactNode }): ReactNode {
+type LineProps = { head: ReactNode; doc?: string; stacked?: boolean; children: ReactNode };
+
+/** A labelled line of a form. A form within a row is stacked below its label, since beside it there is no room. */
+export function Line({ head, doc, stacked, children }: LineProps): ReactNode {
   return (
-    <div className="grid grid-cols-[6.5rem_minmax(0,1fr)] items-start gap-x-2">
+    <div className={classes("grid items-start gap-x-2", stacked ? "grid-cols-1" : "grid-cols-[6.5rem_minmax(0,1fr)]")}>
       <div className="flex min-h-7 items-center font-medium">{head}</div>
       {children}
-      {doc && <Prose className="col-start-2 mt-0.5 text-quiet text-xs">{plain(doc)}</Prose>}
+      {doc && <Prose className="-col-start-2 mt-0.5 text-quiet text-xs">{plain(doc)}</Prose>}
     </div>
   );
 }
@@ -44,7 +46,10 @@ export function Record({ field, value, path, name, other, onChange }: FieldProps
 
   const swap = (from: string, to: string): void => {
     setAdded([...added, to]);
-    if (get(value, from)) onChange(put(value, from, undefined), false);
+    const [old, next] = [from, to].map((key) => fields.find((inner) => inner.key === key));
+    const alike = old?.type !== "record" && old?.type === next?.type && old?.of?.type === next?.of?.type;
+    const given = get(value, from);
+    if (given) onChange(put(put(value, from, undefined), to, alike ? given : undefined), false);
   };
   return (
     <Spot path={path} inner={shown.map(({ key = "" }) => key)} className="flex-1">
@@ -68,7 +73,12 @@ export function Record({ field, value, path, name, other, onChange }: FieldProps
             label(key)
           );
           return (
-            <Line key={key} head={head} doc={top || !get(value, key) ? inner.doc : undefined}>
+            <Line
+              key={key}
+              head={head}
+              doc={top || (added.includes(key) && !get(value, key)) ? inner.doc : undefined}
+              stacked={!top && (inner.of ?? inner).type === "record"}
+            >
               <Field
                 field={inner}
                 value={get(value, key)}

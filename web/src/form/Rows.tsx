@@ -1,5 +1,6 @@
 import { ArrowUp, Plus, X } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type MouseEvent, type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { EditValue, SpecField } from "../api/schema";
 import { classes } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -7,7 +8,7 @@ import { Picker } from "../ui/Picker";
 import { type FieldProps, useOptions } from "./context";
 import { Field } from "./Field";
 import { Spot } from "./Spot";
-import { blank, newRow, text } from "./value";
+import { blank, newRow, text, withName } from "./value";
 
 const anyText: SpecField = { type: "text" };
 
@@ -40,7 +41,12 @@ function useRows({ value, onChange }: FieldProps, shape: "list" | "map", fresh: 
   };
 }
 
-function AddButton({ name, onClick }: { name: string; onClick: () => void }): ReactNode {
+/** Adds a row before itself, and gives that row the keyboard. */
+function AddButton({ name, add }: { name: string; add: () => void }): ReactNode {
+  const onClick = ({ currentTarget }: MouseEvent): void => {
+    flushSync(add);
+    currentTarget.previousElementSibling?.querySelector<HTMLElement>("input, select, [contenteditable]")?.focus();
+  };
   return (
     <button type="button" className="button bare justify-self-start" aria-label={`Add to ${name}`} onClick={onClick}>
       <Plus /> Add
@@ -71,7 +77,7 @@ export function ListRows(props: FieldProps): ReactNode {
             <IconButton icon={X} label={`Remove ${name} ${at + 1}`} onClick={remove} />
           </div>
         ))}
-        <AddButton name={name} onClick={add} />
+        <AddButton name={name} add={add} />
       </div>
     </Spot>
   );
@@ -81,7 +87,9 @@ export function MapRows(props: FieldProps): ReactNode {
   const { field, path, name, other } = props;
   const of = field.of ?? anyText;
   const keyOptions = useOptions({ field: { type: field.keys ?? "text" }, path: [...path, "*"] });
-  const { rows, add } = useRows(props, "map", () => newRow({ ...blank(of), key: "" }), Boolean(field.required));
+  const matches = field.namesakes && field.keys === "column";
+  const usual = Boolean(field.required || matches || of.type === "aggregate");
+  const { rows, add } = useRows(props, "map", () => newRow({ ...blank(of), key: "" }), usual);
   return (
     <Spot path={path} inner={rows.map(({ item }) => item.key ?? "")}>
       <div className="grid gap-1.5">
@@ -89,10 +97,7 @@ export function MapRows(props: FieldProps): ReactNode {
           const key = item.key ?? "";
           // A name that maps to itself is typed once.
           const setKey = (to: string, typed: boolean): void =>
-            set(
-              { ...item, key: to, ...(field.namesakes && field.keys === "column" && (item.text ?? "") === key && text(to)) },
-              typed,
-            );
+            set(matches && (item.text ?? "") === key ? { ...text(to), key: to } : withName(item, to), typed);
           const follows = field.namesakes && (!key || (field.keys !== "column" && item.text === key));
           return (
             <div key={id} className="flex items-start gap-1.5">
@@ -118,7 +123,7 @@ export function MapRows(props: FieldProps): ReactNode {
             </div>
           );
         })}
-        <AddButton name={name} onClick={add} />
+        <AddButton name={name} add={add} />
       </div>
     </Spot>
   );

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { EditValue } from "../api/schema";
-import { fits, newRow, put, record, text, withoutBlanks } from "./value";
+import { fits, newRow, put, record, text, withName, withoutBlanks } from "./value";
 
 const list = (...items: EditValue[]): EditValue => ({ shape: "list", items });
 
@@ -15,6 +15,11 @@ test("an entry is set where it stands, added at the end, or removed", () => {
 test("an untouched row is left out, but not an empty text from the file", () => {
   const value = record({ nulls: list(text(""), newRow(text("")), text("-")) });
   expect(withoutBlanks(value)).toEqual(record({ nulls: list(text(""), text("-")) }));
+});
+
+test("a new row waits for its value, but one from the file can be renamed", () => {
+  const items = [withName(newRow(text("")), "a"), withName(text(""), "b")];
+  expect(withoutBlanks({ shape: "map", items })).toEqual(record({ b: text("") }));
 });
 
 test("a key that repeats another waits", () => {

@@ -33,6 +33,11 @@ export function newRow(value: EditValue): EditValue {
   return value;
 }
 
+/** A new row that has only a name stays new, so that typing the name causes no error. */
+export function withName(row: EditValue, key: string): EditValue {
+  return untouched.has(row) ? newRow({ ...row, key }) : { ...row, key };
+}
+
 /** Leaves out the rows that nothing has been typed in, so that adding one causes no error. */
 export function withoutBlanks(value: EditValue): EditValue {
   if (!value.items) return value;

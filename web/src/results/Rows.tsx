@@ -63,7 +63,7 @@ export function Rows({ previewer, name, banner, excuse }: Props): ReactNode {
       {rowless && !since && (
         <Notice tone={excuse || !problem ? "info" : "bad"} actions={retry}>
           {excuse ?? <Prose>{problem ?? "There are no rows to show yet."}</Prose>}
-          {shown && <span> The rows below are from before.</span>}
+          {shown && <span> (The rows below are from before.)</span>}
         </Notice>
       )}
       {!rowless && (
