@@ -20,6 +20,9 @@ func (g *graph) rename(n *item, name string) *diag.Diagnostic {
 	if problem := g.checkName(n, name); problem != nil {
 		return problem
 	}
+	if problem := g.checkLabels(n, name); problem != nil {
+		return problem
+	}
 	old := n.name()
 	// Names match in any letter case, so a change of case alone needs nothing to follow.
 	if n.body().Key = name; strings.EqualFold(old, name) {
@@ -49,6 +52,25 @@ func (g *graph) rename(n *item, name string) *diag.Diagnostic {
 		}
 		for _, given := range itemsOf(test.Get("given"), yamldoc.Map) {
 			given.Key = follow(given.Key)
+		}
+	}
+	return nil
+}
+
+// checkLabels refuses a name that would change the rows of a union, whose label holds the names of its tables.
+func (g *graph) checkLabels(n *item, name string) *diag.Diagnostic {
+	for _, reader := range g.nodes {
+		label := reader.body().Get("union").Get("label")
+		if isBlank(label) {
+			continue
+		}
+		for _, r := range g.links[reader].tables() {
+			// A reference that is written keeps its letter case.
+			stays := r.in != nil && strings.EqualFold(n.name(), name)
+			if old, next := r.To.Alias(), renamed(r.To, name).Alias(); r.target == n && !stays && old != next {
+				return g.refuse(reader, "column %q of node %q would hold %q in place of %q", label.Text, reader.name(), next, old).
+					Hintf("if that is what you want, clear the union's label, rename the node, and set the label again")
+			}
 		}
 	}
 	return nil

@@ -26,6 +26,12 @@ func TestRename(t *testing.T) {
 		{"a source in a branch", pipe(first, "b: sql: FROM orders {% if var.wide %} JOIN customers USING (id) {% endif %}"), to("customers"), "!would hide"},
 		{"a template's outputs", pipe("=inputs: x", "a: filter: true", "=outputs: [a]"), to("b"), pipe("=inputs: x", "b: filter: true", "=outputs: {a: b}")},
 		{"letter case", pipe(first, "b: sql: FROM a"), to("A"), pipe("A: from: orders\nfilter: true", "b: sql: FROM a")},
+		{"a union's label", pipe(first, "b: union: {with: orders, label: origin}"), to("c"), `!would hold "c" in place of "a"`},
+		{"a label of a later table", pipe(first, "b: from: orders\nunion: {with: a, label: origin}"), to("c"), "!would hold"},
+		{
+			"a label of other tables", pipe(first, "b: from: orders\nunion: {with: customers, label: origin}"), to("c"),
+			pipe("c: from: orders\nfilter: true", "b: from: orders\nunion: {with: customers, label: origin}"),
+		},
 		{"a taken name", pipe(first, second), to("B"), "!already named"},
 		{"an input's name", pipe("=inputs: x", "a: filter: true"), to("x"), "!an input"},
 		{"a dot", pipe(first), to("a.b"), "!cannot be"},
