@@ -103,7 +103,7 @@ func defaultName(n *item) string {
 }
 
 func (g *graph) duplicate(n *item) *item {
-	twin, original, position := &item{n.Clone()}, g.links[n], slices.Index(g.nodes, n)
+	twin, original, position := &item{n.Unshared()}, g.links[n], slices.Index(g.nodes, n)
 	l := g.scan(twin, position, g.found[n.name()])
 	twin.body().Key = g.freeName(n.name())
 	for _, r := range l.reads {

@@ -83,3 +83,16 @@ func TestDelete(t *testing.T) {
 		{"one that hides a source", pipe("orders: sql: FROM orders, customers", second), gone("orders"), "!would come to read the source"},
 	})
 }
+
+func TestACopyRepeatsNoAnchor(t *testing.T) {
+	copied := Edit{Op: Duplicate, Node: "a"}
+	tall, flow := "a: from: orders\nfilter: &w id > 1", "a: from: orders\nsort: {by: &w [id]}"
+	checkChanges(t, []change{
+		{"a scalar", pipe(tall, "b: from: orders\nfilter: *w"), copied, pipe(tall, "a_2: from: orders\nfilter: id > 1", "b: from: orders\nfilter: *w")},
+		{"in brackets", pipe(flow), copied, pipe(flow, "a_2: from: orders\nsort: {by: [id]}")},
+		{
+			"a whole node", "nodes:\n  - a: &n\n      sql: FROM orders\n  - b: *n\n", copied,
+			"nodes:\n  - a: &n\n      sql: FROM orders\n  - a_2:\n      sql: FROM orders\n  - b: *n\n",
+		},
+	})
+}

@@ -129,6 +129,19 @@ func (t *Tree) Clone() *Tree {
 	return &clone
 }
 
+// Unshared is a Clone with its anchors and aliases written out, since a repeated anchor would take over the aliases below it.
+func (t *Tree) Unshared() *Tree {
+	clone := *t
+	if t.from != nil && t.from.shared {
+		clone.from, clone.Tall = nil, t.wasTall()
+	}
+	clone.Items = make([]*Tree, len(t.Items))
+	for i, item := range t.Items {
+		clone.Items[i] = item.Unshared()
+	}
+	return &clone
+}
+
 // As is another value for the same place, with the same key. For nil, it is a new value.
 func (t *Tree) As(kind Kind, items ...*Tree) *Tree {
 	if t == nil {
