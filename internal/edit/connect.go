@@ -39,7 +39,7 @@ func (g *graph) ports(n *item, table rewrite.Table, instead string) ([]*read, *d
 		put(body, scalar("sql", selectAll(table)))
 	case n.is("sql") && l.main() == nil:
 		return nil, g.refuse(n, "the SQL of node %q reads %s, so it is unclear where %s belongs", n.name(), several(l.tables()), table).
-			Hintf("name it in the SQL, as in FROM %s, or drag the end of an edge to replace one table", keywords.Table(table))
+			Hintf("name it in the SQL, as in FROM %s", keywords.Table(table))
 	case n.is("sql"):
 		return l.tables(), nil
 	case l.input != nil && l.input.names(""):
