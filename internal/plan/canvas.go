@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,6 +47,8 @@ type Canvas struct {
 	Boxes      []Box
 	// Output is the ID of the box whose rows are the pipe's.
 	Output string
+	// Templates are the files of those that the pipe uses, at any depth.
+	Templates []string
 
 	top *instance
 }
@@ -74,7 +77,7 @@ func (c *Compiler) Canvas(ctx context.Context, name, within string) (*Canvas, er
 			steps = []*Step{use} // a lone node is the use itself
 		}
 	}
-	v := &Canvas{Definition: in.pipe, top: top}
+	v := &Canvas{Definition: in.pipe, Templates: slices.Sorted(maps.Keys(c.templates)), top: top}
 	for i, step := range steps {
 		v.addNode(in.pipe.Nodes[i].Name.Value, step)
 	}

@@ -49,6 +49,7 @@ type Compiler struct {
 	tables     map[string]bool
 	types      map[string]string // as the engine spells them
 	usedParams map[string]bool
+	templates  map[string]bool // the files of those that were asked for
 	sampled    bool
 	drafting   bool
 	unit       *unit   // set while a unit test is compiled
@@ -66,7 +67,7 @@ func NewCompiler(engine *duck.Engine, p *project.Project, root string, request R
 	c := &Compiler{
 		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params, sampled: request.Sampled, drafting: request.Drafting, types: map[string]string{},
 		fixed: map[string]value.Value{}, sources: map[*project.Source]*Step{}, files: map[string]*Step{}, twins: map[*Step]*Step{},
-		instances: map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{},
+		instances: map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{}, templates: map[string]bool{},
 	}
 	if request.Date == "" {
 		request.Date = time.Now().In(p.Zone).Format(time.DateOnly)

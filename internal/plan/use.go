@@ -49,6 +49,7 @@ func (c *Compiler) findTemplate(name diag.Text) (*project.Pipe, *diag.Diagnostic
 		}
 		return nil, name.Errorf(diag.Name, "no template is named %q", name.Value).Hintf("a template is a file in templates/").Suggest(name.Value, known)
 	}
+	c.templates[template.File] = true
 	if i := slices.IndexFunc(c.compiling, func(in *instance) bool { return in.pipe == template }); i >= 0 {
 		// A shared pipe that a template reads may use that template for its own part.
 		if !slices.ContainsFunc(c.compiling[i:], func(in *instance) bool { return !in.pipe.Template }) {

@@ -8,6 +8,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/edit"
 	"penstock/internal/plan"
+	"penstock/internal/project"
 	"penstock/internal/workspace"
 )
 
@@ -16,10 +17,19 @@ type Draft struct {
 	File string `json:"file"`
 	Text string `json:"text"`
 	// Outline is nil if the text is not YAML.
-	Outline *edit.Outline `json:"outline,omitempty"`
-	Boxes   []plan.Box    `json:"boxes"`
-	Output  string        `json:"output"`
-	Edited  string        `json:"edited,omitempty" doc:"The node that the last edit made or changed."`
+	Outline   *edit.Outline `json:"outline,omitempty"`
+	Boxes     []plan.Box    `json:"boxes"`
+	Output    string        `json:"output"`
+	Templates []string      `json:"templates,omitempty" doc:"The files of those that the pipe uses."`
+	Params    []Param       `json:"params,omitempty" doc:"The pipe's, also in an opened component."`
+	Edited    string        `json:"edited,omitempty" doc:"The node that the last edit made or changed."`
+}
+
+// Param is one that a preview or a run may be given.
+type Param struct {
+	Name string `json:"name"`
+	// Default is nil if a value is required.
+	Default *string `json:"default,omitempty"`
 }
 
 // Draft applies edits, of which there may be none, to what is open.
@@ -43,10 +53,21 @@ func (s *Service) Draft(ctx context.Context, subject Subject, file string, edits
 		}
 		// A wrong param leaves the graph whole, and the check reports it.
 		draft.File, draft.Boxes, draft.Output = canvas.Definition.File, append([]plan.Box{}, canvas.Boxes...), canvas.Output
+		draft.Templates, draft.Params = canvas.Templates, paramsOf(w.Project.Pipe(subject.Pipe))
 		draft.Text, draft.Outline = outline(w, draft.File)
 		return ctx.Err()
 	})
 	return draft, err
+}
+
+func paramsOf(pipe *project.Pipe) []Param {
+	params := make([]Param, len(pipe.Params))
+	for i, declared := range pipe.Params {
+		if params[i].Name = declared.Name.Value; declared.Default != nil {
+			params[i].Default = new(declared.Default.String())
+		}
+	}
+	return params
 }
 
 // outline leaves a file that cannot be read to the check.

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Route, Switch } from "wouter";
 import { useProjectQuery } from "./api/queries";
 import { EditorPage } from "./editor/EditorPage";
@@ -7,7 +7,7 @@ import { Home } from "./home/Home";
 import { RunPage } from "./home/RunPage";
 import { SourcePage } from "./home/SourcePage";
 import { Uploads } from "./home/Uploads";
-import { restoreDocuments } from "./state/documents";
+import { restoreDocuments } from "./state/keeping";
 import { Questions } from "./ui/ask";
 import { Notice } from "./ui/Notice";
 import { Page } from "./ui/Page";
@@ -17,8 +17,12 @@ import { nameIn } from "./ui/urls";
 export function App(): ReactNode {
   const { data: project, error } = useProjectQuery();
   useEffect(() => void import("./code/Code"), []);
-  if (!project) return error && <Notice tone="bad">{error.message}</Notice>;
-  restoreDocuments(project.id);
+  const [restored, setRestored] = useState(false);
+  const id = project?.id;
+  useEffect(() => {
+    if (id) restoreDocuments(id).finally(() => setRestored(true));
+  }, [id]);
+  if (!project || !restored) return error && <Notice tone="bad">{error.message}</Notice>;
   return (
     <>
       <Switch>

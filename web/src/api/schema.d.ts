@@ -471,6 +471,10 @@ export interface components {
             file: string;
             outline?: components["schemas"]["EditOutline"];
             output: string;
+            /** @description The pipe's, also in an opened component. */
+            params?: components["schemas"]["PreviewParam"][];
+            /** @description The files of those that the pipe uses. */
+            templates?: string[];
             text: string;
         };
         PreviewFacts: {
@@ -517,6 +521,10 @@ export interface components {
         PreviewOverview: {
             pipes: components["schemas"]["PreviewSummary"][];
             problems: components["schemas"]["PreviewProblem"][];
+        };
+        PreviewParam: {
+            default?: string;
+            name: string;
         };
         PreviewProblem: {
             box?: string;
@@ -770,6 +778,7 @@ export type PreviewFacts = components['schemas']['PreviewFacts'];
 export type PreviewLook = components['schemas']['PreviewLook'];
 export type PreviewNote = components['schemas']['PreviewNote'];
 export type PreviewOverview = components['schemas']['PreviewOverview'];
+export type PreviewParam = components['schemas']['PreviewParam'];
 export type PreviewProblem = components['schemas']['PreviewProblem'];
 export type PreviewProgress = components['schemas']['PreviewProgress'];
 export type PreviewRows = components['schemas']['PreviewRows'];

@@ -2,12 +2,13 @@ import { createStore, type StoreApi } from "zustand";
 import { useChanges } from "../api/changes";
 import { answer, api } from "../api/client";
 import { currentProject } from "../api/queries";
-import type { PreviewDraft, PreviewSubject } from "../api/schema";
+import type { PreviewChecked, PreviewDraft, PreviewSubject } from "../api/schema";
 import { place } from "../canvas/layout";
 import { coalesced } from "../state/coalesce";
-import { type Document, isDirty, type Positions, textChanged } from "../state/document";
+import { type Document, type Positions, textChanged } from "../state/document";
 import { inTurn, readDocument, useDocuments } from "../state/documents";
 import { createPreviewer } from "../state/previewer";
+import { paramsFor } from "../state/settings";
 import { complain } from "../ui/toast";
 import { renamed, steady, vertices } from "./graph";
 import { boxOf, type State, type Tab, tabs, viewed, withProblems } from "./state";
@@ -36,7 +37,7 @@ export class Editor {
   constructor(pipe: string, within: string, environment: string, address: URLSearchParams) {
     [this.pipe, this.within, this.pipeFile] = [pipe, within, fileOfPipe(pipe)];
     const tab = tabs.find((known) => known === address.get("tab")) ?? "data";
-    const empty = { params: {}, positions: {}, failures: [], problems: [], seen: {}, jobs: [] };
+    const empty = { positions: {}, failures: [], problems: [], seen: {}, jobs: [] };
     const selected = address.get("node") ?? undefined;
     this.store = createStore<State>(() => ({
       ...empty,
@@ -57,29 +58,28 @@ export class Editor {
     return useDocuments.getState()[this.state.file ?? ""];
   }
 
-  /** The files whose unsaved work shows here, and is saved from here. */
+  /** The files that are saved from here: the pipe, and the open templates that it uses. */
   files(): string[] {
-    const templates = Object.entries(useDocuments.getState()).filter(
-      ([path, document]) => path.startsWith("templates/") && isDirty(document),
-    );
-    return [...new Set([this.pipeFile, this.state.file ?? this.pipeFile, ...templates.map(([path]) => path)])];
+    const templates = this.state.draft?.templates?.filter((path) => useDocuments.getState()[path]) ?? [];
+    return [...new Set([this.pipeFile, this.state.file ?? this.pipeFile, ...templates])];
   }
 
   subject(): PreviewSubject {
-    const { environment, params, draft } = this.state;
-    const documents = useDocuments.getState();
-    const declared = draft?.outline?.head.items?.find((item) => item.key === "params")?.items;
-    const names = this.within
-      ? Object.keys(params)
-      : declared?.map((param) => param.items?.find((item) => item.key === "name")?.text);
+    const { environment, draft } = this.state;
+    const given = paramsFor(this.pipeFile);
+    // Every drafted template goes along, since an edit may be about to use one.
+    const drafts = Object.entries(useDocuments.getState()).filter(
+      ([path, document]) =>
+        path === this.pipeFile || path === this.state.file || (path.startsWith("templates/") && textChanged(document)),
+    );
     return {
       environment,
       pipe: this.pipe,
       within: this.within,
       params: Object.fromEntries(
-        Object.entries(params).flatMap(([name, text]) => (text && names?.includes(name) ? [[name, [text]]] : [])),
+        draft?.params?.flatMap(({ name }) => (given.get(name) ? [[name, [given.get(name) ?? ""]]] : [])) ?? [],
       ),
-      drafts: Object.fromEntries(this.files().map((path) => [path, documents[path]?.text ?? ""])),
+      drafts: Object.fromEntries(drafts.map(([path, { text }]) => [path, text])),
     };
   }
 
@@ -177,7 +177,6 @@ export class Editor {
       if (this.closed) return;
       this.settled = this.subject();
       this.checkInFlight?.abort();
-      this.store.setState({ failures: [] });
       // The rows come first, unless they take long: two cores would make both late.
       await Promise.race([this.preview(), new Promise((resume) => setTimeout(resume, 120))]);
       await this.check();
@@ -196,13 +195,15 @@ export class Editor {
     if (!subject || this.closed) return;
     this.checkInFlight = new AbortController();
     const { signal } = this.checkInFlight;
-    const checked = await answer(api.POST("/api/check", { body: subject, signal })).catch((error: Error) => ({
+    const checked: PreviewChecked = await answer(api.POST("/api/check", { body: subject, signal })).catch((error: Error) => ({
       ...{ boxes: {}, script: [], variables: {} },
       problems: [{ code: "server", message: error.message }],
     }));
     if (signal.aborted) return;
     const current = JSON.stringify(subject) === JSON.stringify(this.subject());
-    this.store.setState({ ...withProblems(this.state, { checked }), checking: !current });
+    // A failure holds for as long as the rows that showed it would be the same.
+    const failures = this.state.failures.filter(({ seenIn }) => checked.boxes[seenIn.box]?.key === seenIn.key);
+    this.store.setState({ ...withProblems(this.state, { checked, failures }), checking: !current });
     const { latest, since } = this.previewer.getState();
     const facts = this.state.checked?.boxes[latest?.look.box ?? ""];
     // A source or another pipe has changed under the rows.
@@ -216,8 +217,12 @@ export class Editor {
     if (rows.columns.length > 0 && !look.search)
       this.store.setState({ seen: { ...seen, [rows.key]: { rows: rows.rows.length, more: rows.more } } });
     // Without a key it was never computed, and the check tells why.
-    const found = rows.key ? rows.problems.map((problem) => ({ ...problem, box: problem.box ?? look.box })) : [];
-    const others = failures.filter((old) => old.box !== look.box && !found.some((problem) => problem.box === old.box));
+    const found = rows.key
+      ? rows.problems.map((problem) => ({ ...problem, box: problem.box ?? look.box, seenIn: { box: look.box, key: rows.key } }))
+      : [];
+    const others = failures.filter(
+      (old) => old.box !== look.box && old.seenIn.box !== look.box && !found.some((problem) => problem.box === old.box),
+    );
     if (found.length > 0 || others.length < failures.length)
       this.store.setState(withProblems(this.state, { failures: [...others, ...found] }));
   }

@@ -5,6 +5,7 @@ import { Canvas } from "../canvas/Canvas";
 import { Results } from "../results/Results";
 import { useEnvironment } from "../state/settings";
 import { Conflict } from "../ui/Conflict";
+import { sentence } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Split } from "../ui/Split";
@@ -25,7 +26,7 @@ export function EditorPage({ pipe, within }: { pipe: string; within: string }): 
   useEffect(() => editor.open(), [editor]);
   useEffect(() => {
     if (editor.state.environment === environment) return;
-    editor.store.setState({ environment });
+    editor.store.setState({ environment, checked: undefined });
     if (editor.state.draft) editor.settle();
   }, [editor, environment]);
   useEffect(() => {
@@ -56,7 +57,7 @@ function Panes(): ReactNode {
   if (failure) {
     return (
       <Empty>
-        <p className="first-letter:uppercase">{failure}</p>
+        <p>{sentence(failure)}</p>
         <Link className="link" href={editor.within ? pipeUrl(editor.pipe) : "/"}>
           Back to {editor.within ? editor.pipe : "the project"}
         </Link>
@@ -69,7 +70,9 @@ function Panes(): ReactNode {
   if (!file) return null;
   return (
     <>
-      <Conflict path={file} />
+      {editor.files().map((path) => (
+        <Conflict key={path} path={path} />
+      ))}
       <Split name="canvas" initial={38}>
         <Canvas />
         <Split name="inspector" initial={48} stacked>

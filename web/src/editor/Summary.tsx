@@ -1,14 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { shapeOf } from "../canvas/standing";
 import { Code } from "../code";
-import { get } from "../form/value";
+import { chooseParam, useChosen } from "../state/settings";
 import { count, typeName } from "../ui/format";
 import { Status } from "../ui/Status";
 import { ActionButton } from "./ActionButtons";
 import { useEditor, usePart } from "./context";
 import { patience } from "./Editor";
 import { boxOf, nodeOf } from "./state";
-import { paramsOf } from "./surroundings";
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -120,10 +119,11 @@ export function PipeSummary(): ReactNode {
   const outline = usePart((state) => state.draft?.outline);
   const output = usePart((state) => state.draft?.output);
   const variables = usePart((state) => state.checked?.variables);
-  const [environment, given] = [usePart((state) => state.environment), usePart((state) => state.params)];
-  const params = editor.within ? [] : paramsOf(outline?.head);
+  const environment = usePart((state) => state.environment);
+  const params = usePart((state) => state.draft?.params) ?? [];
+  const given = new Map(useChosen((chosen) => chosen.params[editor.pipeFile]));
   const setParam = (name: string, value: string): void => {
-    editor.store.setState({ params: { ...given, [name]: value } });
+    chooseParam(editor.pipeFile, name, value);
     editor.settle(patience);
   };
   return (
@@ -140,21 +140,18 @@ export function PipeSummary(): ReactNode {
       </Part>
       {params.length > 0 && (
         <Part title="Params for previews and runs">
-          {params.map((param) => {
-            const name = get(param, "name")?.text ?? "";
-            return (
-              <label key={name} className="flex w-full items-center gap-2">
-                <span className="w-2/5 truncate">{name}</span>
-                <input
-                  className="input flex-1"
-                  size={1}
-                  value={Object.hasOwn(given, name) ? given[name] : ""}
-                  placeholder={get(param, "default")?.text}
-                  onChange={(event) => setParam(name, event.target.value)}
-                />
-              </label>
-            );
-          })}
+          {params.map(({ name, default: usual = "required" }) => (
+            <label key={name} className="flex w-full items-center gap-2">
+              <span className="w-2/5 truncate">{name}</span>
+              <input
+                className="input flex-1"
+                size={1}
+                value={given.get(name) ?? ""}
+                placeholder={usual}
+                onChange={(event) => setParam(name, event.target.value)}
+              />
+            </label>
+          ))}
         </Part>
       )}
       <Part title={`Variables in ${environment}`}>

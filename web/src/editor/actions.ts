@@ -21,14 +21,12 @@ import {
 } from "lucide-react";
 import type { PreviewProblem } from "../api/schema";
 import { get } from "../form/value";
-import { isDirty } from "../state/document";
-import { useDocuments } from "../state/documents";
 import { ask } from "../ui/ask";
 import { complain } from "../ui/toast";
 import { go, pipeUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { apply, arrangeNodes, redo, undo } from "./edits";
-import { cancelRun, deletePipe, discard, exportScript, run, save, saveAs } from "./files";
+import { cancelRun, deletePipe, discard, exportScript, run, save, saveAs, unsavedIn } from "./files";
 import { isSampled, nodeOf, runningJob, viewed } from "./state";
 
 export type Action = {
@@ -40,11 +38,7 @@ export type Action = {
   run: () => unknown;
 };
 
-export const hasUnsaved = (editor: Editor): boolean =>
-  editor.files().some((path) => {
-    const document = useDocuments.getState()[path];
-    return document && (isDirty(document) || document.outside);
-  });
+export const hasUnsaved = (editor: Editor): boolean => unsavedIn(editor).length > 0;
 
 export type ActionName =
   | "palette"
@@ -108,7 +102,7 @@ export function actions(editor: Editor): Record<ActionName, Action> {
     redo: action("Redo", Redo2, Boolean(document?.future.length), () => redo(editor), "Ctrl+Shift+Z", "Ctrl+Y"),
     save: action("Save", Save, hasUnsaved(editor), () => save(editor), "Ctrl+S"),
     saveAs: action("Save as…", Save, !within, () => saveAs(editor)),
-    discard: action("Discard changes…", RotateCcw, Boolean(document && isDirty(document)), () => discard(editor)),
+    discard: action("Discard changes…", RotateCcw, hasUnsaved(editor), () => discard(editor)),
     import: action("Import YAML…", FileUp, Boolean(document), () => editor.store.setState({ dialog: "import" })),
     bundle: action("Export as a Python script", FileDown, true, () => exportScript(editor)),
     deletePipe: action("Delete pipe…", Trash2, !within, () => deletePipe(editor)),
@@ -170,6 +164,11 @@ export function onKey(editor: Editor, event: KeyboardEvent): void {
   if (document.querySelector("dialog[open], [role=menu]") || (target.matches("[type=search]") && /[YZ]/.test(key))) return;
   // A field that vanishes, as after an undo, leaves the focus to the page while its user is still typing.
   if (key === "Backspace" && target === document.body) return;
+  // A picker settles what was typed in it when it loses the focus.
+  if (/^Ctrl\+(S|(Shift\+)?Enter)$/.test(keys) && target.role === "combobox") {
+    target.blur();
+    target.focus();
+  }
   const action = Object.values(actions(editor)).find((other) => other.keys?.includes(keys));
   if (!action) return;
   event.preventDefault();

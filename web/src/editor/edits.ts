@@ -60,6 +60,8 @@ export function addNode(
 
 /** Shows what was typed at once. Of the changes that wait their turn, only the newest is sent. */
 export function setBody(editor: Editor, node: string, body: EditValue, typed: boolean): void {
+  // After an undo or a change on disk, the form shows the old body for a moment. Sending that would take the change back.
+  if (editor.state.draft?.text !== editor.document?.text) return;
   const edit: Edit = { op: node ? "set" : "set_head", node, body: withoutBlanks(body) };
   const typing = typed ? { place: `form ${node} ${document.activeElement?.ariaLabel}`, at: Date.now() } : undefined;
   editor.store.setState({ form: { node, body } });

@@ -1,11 +1,13 @@
 import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
+import { get, put } from "../form/value";
 import { refuseFileName } from "../home/newPipe";
 import { opened, pinned } from "../state/document";
-import { forget, inTurn, readDocument, saveDocument, update, useDocuments, write } from "../state/documents";
+import { discardDocument, forget, inTurn, saveDocument, unsavedFiles, update, useDocuments, write } from "../state/documents";
 import { useSettings } from "../state/settings";
 import { ask } from "../ui/ask";
 import { download } from "../ui/files";
+import { toast } from "../ui/toast";
 import { go, nameOfFile, pipeUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { sendUnsent } from "./edits";
@@ -25,20 +27,24 @@ export async function save(editor: Editor): Promise<boolean> {
 }
 
 export async function saveAs(editor: Editor): Promise<void> {
-  const name = await ask({
-    title: "Save as another pipe",
-    action: "Save",
-    name: { initial: editor.pipe, refuse: refuseFileName },
-  });
+  const pathOf = (name: string): string => editor.pipeFile.replace(/[^/]*$/, () => `${name}.yaml`);
+  const isDrafted = (name: string): boolean =>
+    name !== editor.pipe &&
+    unsavedFiles().some((path) => path.startsWith("pipes/") && nameOfFile(path).toLowerCase() === name.toLowerCase());
+  const refuse = (name: string): string | undefined =>
+    refuseFileName(name) ?? (isDrafted(name) ? "That pipe has unsaved changes." : undefined);
+  const head = editor.state.draft?.outline?.head;
+  const shared = Boolean(editor.document?.saved.version && (get(head, "share") || get(head, "publish")));
+  const detail = shared ? "The copy is not shared, since two pipes cannot share one name." : undefined;
+  const name = await ask({ title: "Save as another pipe", detail, action: "Save", name: { initial: editor.pipe, refuse } });
   if (name === editor.pipe) await save(editor);
   if (!name || name === editor.pipe) return;
-  const saved = await inTurn(() =>
-    write(
-      editor.pipeFile.replace(/[^/]*$/, () => `${name}.yaml`),
-      editor.document?.text ?? "",
-      "",
-    ),
-  );
+  await sendUnsent(editor);
+  const saved = await inTurn(async () => {
+    const edits = shared ? [{ op: "set_head" as const, body: put(put(head, "share", undefined), "publish", undefined) }] : [];
+    const { text } = await answer(api.POST("/api/draft", { body: { ...editor.subject(), file: editor.pipeFile, edits } }));
+    return write(pathOf(name), text, "");
+  });
   if (!saved) return;
   const positions = only(editor.positions(), vertices(editor.state.draft?.boxes ?? []));
   await answer(api.PUT("/api/layout", { params: { query: { path: saved.path } }, body: positions }));
@@ -48,16 +54,15 @@ export async function saveAs(editor: Editor): Promise<void> {
   if (saved.path !== editor.pipeFile) forget(editor.pipeFile);
 }
 
+export const unsavedIn = (editor: Editor): string[] =>
+  editor.files().filter((path) => unsavedFiles().includes(path) || useDocuments.getState()[path]?.outside);
+
 export async function discard(editor: Editor): Promise<void> {
-  const { file = "" } = editor.state;
-  if (!(await ask({ title: `Discard the unsaved changes to ${file}?`, action: "Discard" }))) return;
-  const saved = editor.document?.saved;
-  if (saved?.version) {
-    useDocuments.setState({ [file]: opened(saved) });
-    await inTurn(() => readDocument(file));
-  } else {
-    go("/");
-    forget(file);
+  const paths = unsavedIn(editor);
+  if (!(await ask({ title: `Discard the unsaved changes to ${paths.join(" and ")}?`, action: "Discard" }))) return;
+  for (const path of paths) {
+    if (!useDocuments.getState()[path]?.saved.version && path === editor.pipeFile) go("/");
+    await discardDocument(path);
   }
 }
 
@@ -80,8 +85,15 @@ export async function run(
   editor: Editor,
   { node, full, force }: { node?: string; full?: boolean; force?: boolean },
 ): Promise<void> {
-  if (!(await save(editor))) return;
+  await sendUnsent(editor);
   const { environment, params } = editor.subject();
+  const unset = editor.state.draft?.outline?.nodes.find((other) => other.unset)?.name;
+  const lacking = editor.state.draft?.params?.find((param) => param.default === undefined && !params?.[param.name])?.name;
+  if (unset || lacking) {
+    editor.select(unset, Boolean(unset));
+    return toast(unset ? `Set up or delete ${unset} before a run` : `Give the param ${lacking} a value before a run`);
+  }
+  if (!(await save(editor))) return;
   const targets = [[editor.pipe, editor.within, node].filter(Boolean).join(".")];
   const sampled = !full && isSampled(editor.state);
   await answer(

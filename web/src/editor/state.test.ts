@@ -26,6 +26,6 @@ test("a problem whose wording changes is not a new one", () => {
 });
 
 test("what both a check and a preview found is listed once", () => {
-  const state = { ...start, failures: [problem("a"), problem("b")] };
+  const state = { ...start, failures: [problem("a"), problem("b")] } as State;
   expect(checked(state, problem("a")).problems).toEqual([problem("a"), problem("b")]);
 });

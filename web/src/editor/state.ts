@@ -18,8 +18,6 @@ export type Site = { from?: string; before?: string; at?: FolderPoint };
 
 export type State = {
   environment: string;
-  /** The values typed for the pipe's params. */
-  params: Record<string, string>;
   /** The pipe's file, or the template's in an opened component. */
   file?: string;
   /** Why there is nothing to edit. */
@@ -38,7 +36,7 @@ export type State = {
   checked?: PreviewChecked;
   checking: boolean;
   /** The problems that only computing a preview has shown. */
-  failures: PreviewProblem[];
+  failures: (PreviewProblem & { seenIn: { box: string; key: string } })[];
   problems: PreviewProblem[];
   /** How many rows the previews had, by key. */
   seen: Record<string, { rows: number; more: boolean }>;

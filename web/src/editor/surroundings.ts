@@ -13,7 +13,7 @@ const asOptions = (columns: TabularColumn[] = []): Option[] =>
   columns.map(({ name, type }) => ({ value: name, detail: typeName(type) }));
 const named = (names: string[] = []): Option[] => names.map((value) => ({ value }));
 
-export const paramsOf = (head?: EditValue): EditValue[] => get(head, "params")?.items ?? [];
+const paramsOf = (head?: EditValue): EditValue[] => get(head, "params")?.items ?? [];
 
 /** What a node may read: the nodes above it, the nearest first, and then the project's tables. */
 function scopeOf({ draft, checked }: Pick<State, "draft" | "checked">, project: Project, pipe: string, node: string): Scope {

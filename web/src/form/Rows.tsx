@@ -90,26 +90,38 @@ export function MapRows(props: FieldProps): ReactNode {
   const matches = field.namesakes && field.keys === "column";
   const usual = Boolean(field.required || matches || of.type === "aggregate");
   const { rows, add } = useRows(props, "map", () => newRow({ ...blank(of), key: "" }), usual);
+  // On the way to a longer name, a key may be that of another row. It stays out of the YAML until it differs.
+  const [clash, setClash] = useState<{ id?: number; key: string }>();
   return (
     <Spot path={path} inner={rows.map(({ item }) => item.key ?? "")}>
       <div className="grid gap-1.5">
         {rows.map(({ item, at, id, set, remove }) => {
           const key = item.key ?? "";
           // A name that maps to itself is typed once.
-          const setKey = (to: string, typed: boolean): void =>
-            set(matches && (item.text ?? "") === key ? { ...text(to), key: to } : withName(item, to), typed);
+          const isTaken = (to = ""): boolean => to !== "" && rows.some((row) => row.id !== id && row.item.key === to);
+          const setKey = (to: string, typed: boolean): void => {
+            setClash(isTaken(to) ? { id, key: to } : undefined);
+            if (!isTaken(to) && to !== key)
+              set(matches && (item.text ?? "") === key ? { ...text(to), key: to } : withName(item, to), typed);
+          };
           const follows = field.namesakes && (!key || (field.keys !== "column" && item.text === key));
+          const clashing = clash && clash.id === id ? clash.key : undefined;
           return (
             <div key={id} className="flex items-start gap-1.5">
               <div className="w-[32%] shrink-0">
                 <Picker
                   label={`${name} ${at + 1}, ${field.keys === "column" ? "column" : "name"}`}
-                  value={key}
+                  value={clashing ?? key}
                   options={keyOptions}
                   placeholder={field.keys === "column" ? "Column" : "Name"}
                   onChange={(to) => setKey(to, true)}
-                  onPick={(to) => to !== key && setKey(to, false)}
+                  onPick={(to) => setKey(to, false)}
                 />
+                {clashing && (
+                  <p role="alert" className="mt-1 text-bad">
+                    Another row has this name{key && `, so it is still ${key}`}.
+                  </p>
+                )}
               </div>
               <Field
                 field={of}
@@ -117,7 +129,7 @@ export function MapRows(props: FieldProps): ReactNode {
                 path={[...path, key]}
                 name={`${name} ${at + 1}, value`}
                 other={other}
-                onChange={(to = blank(of), typed) => set({ ...to, key: follows ? to.text : key }, typed)}
+                onChange={(to = blank(of), typed) => set({ ...to, key: follows && !isTaken(to.text) ? to.text : key }, typed)}
               />
               <IconButton icon={X} label={`Remove ${name} ${at + 1}`} className="-ml-1" onClick={remove} />
             </div>

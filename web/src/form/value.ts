@@ -41,7 +41,7 @@ export function withName(row: EditValue, key: string): EditValue {
 /** Leaves out the rows that nothing has been typed in, so that adding one causes no error. */
 export function withoutBlanks(value: EditValue): EditValue {
   if (!value.items) return value;
-  // On the way to a longer name, a key may be that of another entry. It waits until it differs.
+  // Of several entries that have no name yet, YAML can hold only one.
   const isRepeat = (item: EditValue, at: number): boolean =>
     value.shape === "map" && value.items?.findIndex(({ key }) => key === item.key) !== at;
   return { ...value, items: value.items.filter((item, at) => !untouched.has(item) && !isRepeat(item, at)).map(withoutBlanks) };

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useOverview, useProject, useRuns } from "../api/queries";
 import type { PreviewSummary } from "../api/schema";
-import { isDirty } from "../state/document";
-import { useDocuments } from "../state/documents";
+import { discardDocument, unsavedFiles, useDocuments } from "../state/documents";
 import { useEnvironment } from "../state/settings";
+import { ask } from "../ui/ask";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Status } from "../ui/Status";
@@ -31,6 +31,7 @@ export function Home(): ReactNode {
   );
   return (
     <Page title="Overview" actions={settings}>
+      <Unsaved />
       <div className="overflow-auto">
         <div className="mx-auto grid max-w-7xl grid-cols-[3fr_2fr] items-start gap-5 p-5 *:min-w-0">
           {project.pipes.length + project.sources.length === 0 ? (
@@ -75,12 +76,34 @@ export function Home(): ReactNode {
   );
 }
 
+/** Tells of unsaved work that the list of pipes does not show. */
+function Unsaved(): ReactNode {
+  useDocuments();
+  return unsavedFiles()
+    .filter((path) => !path.startsWith("pipes/"))
+    .map((path) => {
+      const discard = async (): Promise<unknown> =>
+        (await ask({ title: `Discard the unsaved changes to ${path}?`, action: "Discard" })) && discardDocument(path);
+      const action = (
+        <button type="button" className="button" onClick={() => discard().catch(complain)}>
+          Discard…
+        </button>
+      );
+      return (
+        <Notice key={path} tone="warn" actions={action}>
+          <Link className="underline" href={fileUrl(path)}>
+            {path}
+          </Link>{" "}
+          has unsaved changes.
+        </Notice>
+      );
+    });
+}
+
 function Pipes({ summaries }: { summaries: PreviewSummary[] }): ReactNode {
   const { pipes } = useProject();
-  const documents = useDocuments();
-  const unsaved = Object.entries(documents).flatMap(([file, document]) =>
-    file.startsWith("pipes/") && isDirty(document) ? [file] : [],
-  );
+  useDocuments();
+  const unsaved = unsavedFiles().filter((path) => path.startsWith("pipes/"));
   const drafts = unsaved
     .filter((file) => !pipes.some((pipe) => pipe.file === file))
     .map((file) => ({ file, name: nameOfFile(file), description: "" }));

@@ -18,6 +18,7 @@ export function DataTab(): ReactNode {
   const exported = usePart((state) => nodeOf(state, shown)?.kind === "export");
   const unset = usePart((state) => Boolean(nodeOf(state, wanted)?.unset));
   const blocker = usePart((state) => state.checked?.boxes[wanted ?? ""]?.blocked_by);
+  const frozen = usePart((state) => state.frozen);
   if (!wanted) return <Empty>Add a node to see its rows.</Empty>;
   const roles = {
     node: exported ? "Rows written by" : "Rows after",
@@ -40,7 +41,9 @@ export function DataTab(): ReactNode {
       )}
     </>
   );
-  const excuse = unset ? (
+  const excuse = frozen ? (
+    "There is no preview until the YAML can be read."
+  ) : unset ? (
     `Fill in the settings of ${wanted} to see its rows.`
   ) : blocker ? (
     <>
@@ -50,7 +53,7 @@ export function DataTab(): ReactNode {
   return (
     <>
       <Advice />
-      <Rows previewer={editor.previewer} name={`${editor.pipe}.${box?.name}`} banner={banner} excuse={excuse} />
+      <Rows previewer={editor.previewer} name={`${editor.pipe}.${box?.name}`} banner={banner} excuse={excuse} paused={frozen} />
     </>
   );
 }

@@ -19,12 +19,14 @@ type Props = {
   banner: ReactNode;
   /** Why there are no rows, if the caller knows better than the preview. */
   excuse?: ReactNode;
+  /** No preview is being asked for, so the rows may be out of date. */
+  paused?: boolean;
 };
 
 /** A preview's rows, under a line that states their scope. */
-export function Rows({ previewer, name, banner, excuse }: Props): ReactNode {
+export function Rows({ previewer, name, banner, excuse, paused }: Props): ReactNode {
   const { shown, latest, since, view } = useStore(previewer);
-  const rowless = latest && latest.look !== shown?.look;
+  const rowless = paused || (latest && latest.look !== shown?.look);
   const problem = latest?.failure ?? latest?.rows?.problems[0]?.message;
   const rows = shown?.rows;
   const save = (): void => {

@@ -11,7 +11,8 @@ export type Document = Snapshot & {
   saved: FolderFile;
   /** The file as it is now, if it has changed under unsaved work. */
   outside?: FolderFile;
-  past: Snapshot[];
+  /** The step before a conflict was settled brings its old base back, so that saving it asks again. */
+  past: (Snapshot & { saved?: FolderFile })[];
   future: Snapshot[];
   /** Typing in one place is one step to undo, until a pause. */
   typing?: { place: string; at: number };
@@ -38,7 +39,7 @@ export function changed(document: Document, change: Partial<Snapshot>, typing?: 
 }
 
 export function undone(document: Document): Document {
-  if (document.unsent?.length) return { ...document, unsent: [] };
+  if (document.unsent?.length) return { ...document, unsent: document.unsent.slice(0, -1) };
   const before = document.past.at(-1);
   if (!before) return document;
   return {
@@ -81,5 +82,7 @@ export function metWith(document: Document, disk: FolderFile): Document {
 export function resolved(document: Document, keep: "mine" | "theirs"): Document {
   if (!document.outside) return document;
   const settled = { ...document, saved: document.outside, outside: undefined };
-  return keep === "mine" ? settled : changed({ ...settled, unsent: [] }, { text: document.outside.text });
+  if (keep === "mine") return settled;
+  const past = [...document.past, { ...snapshot(document), saved: document.saved }];
+  return { ...settled, text: document.outside.text, past, future: [], unsent: [], typing: undefined };
 }

@@ -3,7 +3,6 @@ import { useChanges } from "../api/changes";
 import { ApiError, answer, api } from "../api/client";
 import type { FolderFile } from "../api/schema";
 import { ask } from "../ui/ask";
-import { toast } from "../ui/toast";
 import { serial } from "./coalesce";
 import { type Document, isDirty, metWith, opened, textChanged } from "./document";
 
@@ -21,6 +20,14 @@ export function update(path: string, change: (document: Document) => Document): 
 export function forget(path: string): void {
   const { [path]: _, ...others } = useDocuments.getState();
   useDocuments.setState(others, true);
+}
+
+export const unsavedFiles = (): string[] =>
+  Object.entries(useDocuments.getState()).flatMap(([path, document]) => (isDirty(document) ? [path] : []));
+
+export function discardDocument(path: string): Promise<void> {
+  update(path, ({ saved }) => opened(saved));
+  return inTurn(() => readDocument(path));
 }
 
 /** Opens a file, or brings an open one up to date. */
@@ -64,36 +71,4 @@ export async function saveDocument(path: string): Promise<boolean> {
     update(path, (now) => (now.positions === document.positions ? { ...now, positions: undefined } : now));
   }
   return true;
-}
-
-let restored = false;
-
-/** A tab keeps its own unsaved work across a reload. The browser also keeps the newest, for when the tab is closed. */
-export function restoreDocuments(project: string): void {
-  if (restored) return;
-  restored = true;
-  const prefix = `penstock-draft ${project} `;
-  for (const [key, stored] of [...Object.entries(localStorage), ...Object.entries(sessionStorage)]) {
-    if (key.startsWith(prefix))
-      useDocuments.setState({ [key.slice(prefix.length)]: { ...JSON.parse(stored), past: [], future: [] } });
-  }
-  useDocuments.subscribe((now, before) => {
-    for (const path of Object.keys({ ...now, ...before }))
-      if (now[path] !== before[path]) keep(prefix + path, now[path], before[path]);
-  });
-}
-
-const encoded = ({ text, positions, saved, unsent }: Document): string => JSON.stringify({ text, positions, saved, unsent });
-
-function keep(key: string, document?: Document, before?: Document): void {
-  if (!document || !isDirty(document)) {
-    sessionStorage.removeItem(key);
-    if (before && localStorage.getItem(key) === encoded(before)) localStorage.removeItem(key);
-    return;
-  }
-  try {
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(key, encoded(document));
-  } catch {
-    toast("This browser has no room to keep the draft", "Save it, since a reload would lose it.");
-  }
 }

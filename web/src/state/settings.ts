@@ -29,11 +29,21 @@ export function toggleTheme(): void {
 }
 
 // Each tab has its own environment, so that a new tab never starts in production by surprise.
-const useChosen = create<{ environment: string }>()(
-  persist(() => ({ environment: "" }), { name: "penstock-environment", storage: createJSONStorage(() => sessionStorage) }),
+export const useChosen = create<{ environment: string; params: Record<string, [string, string][]> }>()(
+  persist(() => ({ environment: "", params: {} }), {
+    name: "penstock-environment",
+    storage: createJSONStorage(() => sessionStorage),
+  }),
 );
 
 export const chooseEnvironment = (environment: string): void => void useChosen.setState({ environment });
+
+/** The values typed for the params of the pipe in a file. */
+export const paramsFor = (file: string): Map<string, string> => new Map(useChosen.getState().params[file]);
+
+export function chooseParam(file: string, name: string, value: string): void {
+  useChosen.setState(({ params }) => ({ params: { ...params, [file]: [...paramsFor(file).set(name, value)] } }));
+}
 
 export function useEnvironment(): string {
   const project = useProject();

@@ -16,6 +16,9 @@ export const clock = (time: string): string => new Date(time).toLocaleTimeString
 export const label = (key: string): string =>
   key === "sql" ? "SQL" : key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 
+/** Starts a message with a capital, unless it starts with a path. */
+export const sentence = (message: string): string => message.replace(/^[a-z](?=[a-z]*[ ,])/, (letter) => letter.toUpperCase());
+
 /** Drops the Markdown links that the specs have for the manual. */
 export const plain = (doc = ""): string => doc.replace(/[;,] see \[.*?\]\(.*?\)/g, "").replace(/\[(.*?)\]\(.*?\)/g, "$1");
 

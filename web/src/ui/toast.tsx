@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { create } from "zustand";
 import { ApiError } from "../api/client";
+import { sentence } from "./format";
 import { IconButton } from "./IconButton";
 import { Prose } from "./Prose";
 
@@ -26,8 +27,8 @@ export function Toasts(): ReactNode {
       {message && (
         <div className="popup flex items-start gap-2 pl-3">
           <div className="min-w-0 break-words py-1">
-            <Prose className="block font-medium first-letter:uppercase">{message}</Prose>
-            {hint && <Prose className="block text-quiet first-letter:uppercase">{hint}</Prose>}
+            <Prose className="block font-medium">{sentence(message)}</Prose>
+            {hint && <Prose className="block text-quiet">{sentence(hint)}</Prose>}
           </div>
           <IconButton icon={X} label="Dismiss" onClick={dismiss} />
         </div>
