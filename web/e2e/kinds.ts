@@ -104,7 +104,7 @@ export const cases = {
     rows: ["state,buyer", "done,Mill", "other,Dam", "done,Mill", "done,Weir"],
   },
   Export: {
-    steps: "type File = out/all.csv | type Delimiter = ; | check Bom",
+    steps: "type File = out/all.csv | type Delimiter = ; | check BOM",
     file: `\ufeff${[head, one, two, three, four].join("\n").replaceAll(",", ";")}\n`,
     rows: [head, one, two, three, four],
   },

@@ -32,6 +32,8 @@ test("runs of a node and of the pipe stack in the log, and join the command line
   await page.getByRole("link", { name: "sales.totals" }).click();
   await editor.expectSelected("totals");
   await editor.type("SQL", "SELECT 1 AS n FROM paid");
+  await editor.expectRows("n", "1", "1", "1");
+  await editor.select("file");
   await expect(editor.summary).toContainText("Stale");
 });
 

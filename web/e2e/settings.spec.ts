@@ -13,6 +13,7 @@ test("a node is added and filled by keyboard alone, and undo takes back one fiel
   await expect(editor.verdict).toHaveText("Set up compute");
   await page.keyboard.press("Tab");
   await page.keyboard.type("2");
+  await editor.expectRows("n,a", "1,2");
   await editor.button("Add to Columns").press("Enter");
   await page.keyboard.type("ab");
   await page.keyboard.press("Tab");

@@ -14,7 +14,7 @@ export const clock = (time: string): string => new Date(time).toLocaleTimeString
 
 /** Turns a setting's key, such as order_by, into its label. */
 export const label = (key: string): string =>
-  key === "sql" ? "SQL" : key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
+  key === "sql" || key === "bom" ? key.toUpperCase() : key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 
 /** Starts a message with a capital, unless it starts with a path. */
 export const sentence = (message: string): string => message.replace(/^[a-z](?=[a-z]*[ ,])/, (letter) => letter.toUpperCase());
