@@ -69,6 +69,7 @@ func TestAProblemIsTheCommandLinesAndLiesOnItsField(t *testing.T) {
 		{`{limit: many}`, "n [limit rows]"},
 		{`{sort: k, tests: [not_null: k, unique: nope]}`, "n [tests 1 unique"},
 		{`{join: {with: nope, match: k}}`, "n [join with]"},
+		{`{mapping: {columns: [k, {column: k}]}}`, "n [mapping columns 1 name]"},
 		{`{export: {file: ../p.csv}}`, "n [export file]"},
 		{`{use: {template: part}}`, "n"},
 		{`{sql: FROM other}`, "pipe:other"},

@@ -68,17 +68,26 @@ func unset(kind *spec.Field, settings *yamldoc.Tree) (keys []string) {
 	}
 	isSet := func(key string) bool {
 		value := settings.Get(key)
-		return !isBlank(value) || (value != nil && value.Kind == yamldoc.Null && kind.Field(key).Type == spec.Constant)
+		return !isBlank(value) || (value != nil && kind.Field(key).Type == spec.Constant) // NULL and empty text are constants too
 	}
 	wanted := func(group []string, key string) bool {
 		return slices.Contains(group, key) && !slices.ContainsFunc(group, isSet)
 	}
 	for _, field := range kind.Fields {
-		if (field.Required && !isSet(field.Key)) || wanted(kind.OneOf, field.Key) || wanted(kind.AnyOf, field.Key) {
+		needed := field.Required
+		if key, value := field.NeededUnless[0], field.NeededUnless[1]; key != "" {
+			needed = !isSet(key) || settings.Get(key).Text != value
+		}
+		if (needed && !isSet(field.Key)) || lacksATable(field, settings.Get(field.Key)) || wanted(kind.OneOf, field.Key) || wanted(kind.AnyOf, field.Key) {
 			keys = append(keys, field.Key)
 		}
 	}
 	return keys
+}
+
+// lacksATable reports an entry that has its name but not yet its table, as a template's second input.
+func lacksATable(field spec.Field, value *yamldoc.Tree) bool {
+	return value != nil && field.Type == spec.Map && field.Of.Type == spec.Table && slices.ContainsFunc(value.Items, isBlank)
 }
 
 // Locate finds a span of the outline's file.

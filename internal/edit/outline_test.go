@@ -182,3 +182,21 @@ func BenchmarkALongPipe(b *testing.B) {
 		})
 	}
 }
+
+func TestWhatANodeStillLacks(t *testing.T) {
+	for body, want := range map[string]string{
+		`{join: {with: t}}`:                             "match",
+		`{join: {with: t, how: cross}}`:                 "",
+		`{fill_nulls: {text: ""}}`:                      "",
+		`{use: {template: t, inputs: {second: ""}}}`:    "inputs",
+		`{use: {template: t, inputs: {second: other}}}`: "",
+	} {
+		outline, problem := Read("pipes/p.yaml", "nodes:\n  - n: "+body+"\n")
+		if problem != nil {
+			t.Fatal(problem)
+		}
+		if got := strings.Join(outline.Nodes[0].Unset, " "); got != want {
+			t.Errorf("%s lacks %q, want %q", body, got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"penstock/internal/yamldoc"
@@ -73,4 +74,17 @@ func isEmpty(t *yamldoc.Tree) bool {
 // isBlank reports whether a setting says nothing yet.
 func isBlank(t *yamldoc.Tree) bool {
 	return t == nil || (strings.TrimSpace(t.Text) == "" && len(t.Items) == 0)
+}
+
+// At follows a Place's path as far as it leads.
+func (v Value) At(path []string) Value {
+	for _, step := range path {
+		for i, item := range v.Items {
+			if (v.Shape == Map && item.Key == step) || (v.Shape == List && strconv.Itoa(i) == step) {
+				v = item
+				break
+			}
+		}
+	}
+	return v
 }

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	register(&Kind{
-		Field: spec.RecordOf(withField, matchField,
+		Field: spec.RecordOf(withField, matchField.Unless("how", "cross"),
 			spec.Field{Key: "how", Type: spec.Choice, Choices: []string{"inner", "left", "right", "full", "semi", "anti", "cross"}, Default: "inner",
 				Doc: "`left`, `right` and `full` also keep that side's rows with no match. `semi` keeps the input's rows that have one, " +
 					"and `anti` those that have none. `cross` pairs every row with every other, and takes no `match`."},

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,6 +38,7 @@ func (p placer) place(problems diag.List) []Problem {
 		if p.outline != nil && d.File == p.canvas.Definition.File && d.Line > 0 {
 			place := p.outline.Locate(d.Span)
 			problem.Place, problem.Box = &place, place.Node
+			p.pointAtMissingKey(problem)
 		} else if p.canvas != nil {
 			problem.Box = p.boxOf(d)
 		}
@@ -45,6 +47,21 @@ func (p placer) place(problems diag.List) []Problem {
 		}
 	}
 	return placed
+}
+
+var missingKey = regexp.MustCompile(`^"(\w+)" is required`)
+
+// pointAtMissingKey moves a problem to the empty field. In the text it can stand only at the record, or at its first key.
+func (p placer) pointAtMissingKey(problem Problem) {
+	match, node := missingKey.FindStringSubmatch(problem.Message), p.node(problem.Box)
+	if match == nil || node == nil || slices.Contains(problem.Place.Path[max(len(problem.Place.Path)-1, 0):], match[1]) {
+		return
+	}
+	path := problem.Place.Path
+	if len(path) > 0 && node.Body.At(path).Shape != edit.Map {
+		path = path[:len(path)-1]
+	}
+	*problem.Place = edit.Place{Node: node.Name, Path: append(slices.Clip(path), match[1])}
 }
 
 // boxOf finds the node that a problem inside a template belongs to, or the table that it lies above.

@@ -41,6 +41,8 @@ type Field struct {
 	Type     Type   `json:"type"`
 	Doc      string `json:"doc,omitempty"`
 	Required bool   `json:"required,omitempty"`
+	// NeededUnless is a key and a value of the same record. Without them, the field's owner requires it.
+	NeededUnless [2]string `json:"-"`
 	// Default is what an absent scalar reads as.
 	Default string   `json:"default,omitempty"`
 	Choices []string `json:"choices,omitempty"`
@@ -81,6 +83,12 @@ func RecordOf(fields ...Field) *Field { return &Field{Type: Record, Fields: fiel
 // Needed is the field, but required.
 func (f Field) Needed() Field {
 	f.Required = true
+	return f
+}
+
+// Unless is the field, but needed unless a neighbour has a value.
+func (f Field) Unless(key, value string) Field {
+	f.NeededUnless = [2]string{key, value}
 	return f
 }
 

@@ -163,6 +163,8 @@ export class Editor {
     this.store.setState({
       draft,
       frozen: !next.outline,
+      // A table that a setting has just named may find its spot outside the frame.
+      ...(before.draft && spots.length === 1 && spots[0]?.[0].includes(":") && { reveal: { box: spots[0][0] } }),
       positions: spots.length > 0 ? { ...before.positions, ...Object.fromEntries(spots) } : before.positions,
       selected: draft.boxes.some((box) => box.id === selected) ? selected : undefined,
     });
@@ -185,8 +187,7 @@ export class Editor {
     if (wait <= 0) void now();
   }
 
-  private async preview(): Promise<void> {
-    const box = viewed(this.state);
+  private async preview(box = viewed(this.state)): Promise<void> {
     if (box && this.settled && !this.state.frozen) await this.previewer.show({ ...this.settled, box });
   }
 
@@ -238,6 +239,9 @@ export class Editor {
   select(id?: string, reveal = false): void {
     if (id !== undefined && !boxOf(this.state, id)) return;
     const before = this.state;
+    const box = viewed({ ...before, selected: id });
+    const settled = JSON.stringify(this.settled) === JSON.stringify(this.subject());
+    if (box !== viewed(before) && settled) void this.preview(box);
     this.store.setState({
       selected: id,
       jump: undefined,
@@ -245,9 +249,7 @@ export class Editor {
       ...(id !== before.selected && { form: undefined }),
       ...(reveal && { reveal: { box: id } }),
     });
-    if (viewed(this.state) === viewed(before)) return;
-    if (JSON.stringify(this.settled) === JSON.stringify(this.subject())) void this.preview();
-    else this.settle();
+    if (box !== viewed(before) && !settled) this.settle();
   }
 
   showTab(tab: Tab): void {

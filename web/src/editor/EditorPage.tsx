@@ -12,7 +12,7 @@ import { Split } from "../ui/Split";
 import { complain } from "../ui/toast";
 import { fileUrl, pipeUrl } from "../ui/urls";
 import { onKey } from "./actions";
-import { EditorContext, useEditor, usePart } from "./context";
+import { EditorContext, useEditor, usePart, useSelectedAfterRows } from "./context";
 import { Editor } from "./Editor";
 import { sendUnsent } from "./edits";
 import { Import } from "./Import";
@@ -94,7 +94,7 @@ function Dialogs(): ReactNode {
 
 /** Keeps the selection and the tab in the address, so that every view has a link. */
 function Address(): null {
-  const node = usePart((state) => state.selected);
+  const node = useSelectedAfterRows();
   const tab = usePart((state) => (state.borrowed ? "data" : state.tab));
   useEffect(() => {
     const query = new URLSearchParams({ ...(node && { node }), ...(tab !== "data" && { tab }) }).toString();

@@ -1,5 +1,5 @@
 import { Ellipsis } from "lucide-react";
-import { type ReactNode, useDeferredValue } from "react";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useProject } from "../api/queries";
 import type { PlanBox } from "../api/schema";
@@ -7,14 +7,14 @@ import { iconOf } from "../canvas/kinds";
 import { Prose } from "../ui/Prose";
 import { pipeUrl, sourceUrl } from "../ui/urls";
 import { ActionButton, ActionMenu, nodeActions } from "./ActionButtons";
-import { useEditor, usePart } from "./context";
+import { useEditor, usePart, useSelectedAfterRows } from "./context";
 import { HeadForm, NodeForm } from "./Forms";
 import { BoxSummary, PipeSummary } from "./Summary";
 import { boxOf, nodeOf } from "./state";
 
 export function Inspector(): ReactNode {
   const editor = useEditor();
-  const id = useDeferredValue(usePart((state) => state.selected));
+  const id = useSelectedAfterRows();
   const box = usePart((state) => boxOf(state, id));
   const node = usePart((state) => (box?.role === "node" ? nodeOf(state, id) : undefined));
   const frozen = usePart((state) => state.frozen);

@@ -1,4 +1,4 @@
-import { createContext, use } from "react";
+import { createContext, use, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import type { Document } from "../state/document";
 import { useDocuments } from "../state/documents";
@@ -12,6 +12,38 @@ export const useEditor = (): Editor => use(EditorContext) as Editor;
 
 /** Renders again only when the chosen part changes. */
 export const usePart = <T>(choose: (state: State) => T): T => useStore(useEditor().store, choose);
+
+/** How long the rows may hold the rest of the page back. */
+const rightOfWay = 100;
+
+/** The selection, but only once its rows are painted. Rendering anything else first would make them late. */
+export function useSelectedAfterRows(): string | undefined {
+  const { store, previewer } = useEditor();
+  const [shown, setShown] = useState(store.getState().selected);
+  useEffect(() => {
+    let timer: number | undefined;
+    const catchUp = (): void => {
+      clearTimeout(timer);
+      timer = undefined;
+      setShown(store.getState().selected);
+    };
+    const ends = [
+      store.subscribe((now, before) => {
+        if (now.selected === before.selected) return;
+        // An edit changes the draft too, and the old selection may be gone from it.
+        if (now.draft === before.draft && !now.added && previewer.getState().since) timer ??= setTimeout(catchUp, rightOfWay);
+        else catchUp();
+      }),
+      previewer.subscribe(({ since }) => !since && timer && requestAnimationFrame(() => setTimeout(catchUp))),
+    ];
+    catchUp();
+    return () => {
+      clearTimeout(timer);
+      for (const end of ends) end();
+    };
+  }, [store, previewer]);
+  return shown;
+}
 
 export function useDocument(): Document | undefined {
   const file = usePart((state) => state.file);
