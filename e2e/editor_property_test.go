@@ -23,6 +23,7 @@ type randomDraft struct {
 
 func (r *randomDraft) redraft() {
 	r.drafts = r.definitions()
+	r.write("penstock.yaml", r.drafts["penstock.yaml"]) // settings count only when saved
 	r.exec(r.oracle, fmt.Sprintf("CREATE OR REPLACE TABLE small AS FROM '%s'", r.path("data/small.csv")))
 	for i, node := range r.nodes {
 		r.exec(r.oracle, fmt.Sprintf("CREATE OR REPLACE TABLE n%d AS %s\n", i, strings.ReplaceAll(node.sql, "{{ var.floor }}", fmt.Sprint(r.floor))))
