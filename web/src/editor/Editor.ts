@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from "zustand";
 import { useChanges } from "../api/changes";
 import { answer, api } from "../api/client";
 import { currentProject } from "../api/queries";
-import type { PreviewChecked, PreviewDraft, PreviewSubject } from "../api/schema";
+import type { PreviewDraft, PreviewSubject } from "../api/schema";
 import { place } from "../canvas/layout";
 import { coalesced } from "../state/coalesce";
 import { type Document, type Positions, textChanged } from "../state/document";
@@ -10,29 +10,21 @@ import { inTurn, readDocument, useDocuments } from "../state/documents";
 import { createPreviewer } from "../state/previewer";
 import { paramsFor } from "../state/settings";
 import { complain } from "../ui/toast";
+import { Feedback, patience } from "./Feedback";
 import { renamed, steady, vertices } from "./graph";
-import { boxOf, type State, type Tab, tabs, viewed, withProblems } from "./state";
-
-/** How long after a key the draft is checked and previewed. */
-export const patience = 250;
+import { boxOf, type State, type Tab, tabs, viewed } from "./state";
 
 export const fileOfPipe = (name: string): string =>
   currentProject().pipes.find((pipe) => pipe.name.toLowerCase() === name.toLowerCase())?.file ?? `pipes/${name}.yaml`;
 
-/** Keeps the graph, the problems and the rows of one open pipe in step with its text. */
+/** One open pipe. It keeps the graph in step with the text, and follows the project. */
 export class Editor {
   readonly pipe: string;
   readonly within: string;
   readonly pipeFile: string;
   readonly store: StoreApi<State>;
   readonly previewer = createPreviewer();
-
-  /** What was last checked and previewed. It lags behind typing. */
-  private settled?: PreviewSubject;
-  private checkInFlight?: AbortController;
-  private timer?: number;
-  private drawing: Promise<void> = Promise.resolve();
-  private closed = false;
+  readonly feedback: Feedback = new Feedback(this);
 
   constructor(pipe: string, within: string, environment: string, address: URLSearchParams) {
     [this.pipe, this.within, this.pipeFile] = [pipe, within, fileOfPipe(pipe)];
@@ -97,16 +89,13 @@ export class Editor {
       useChanges.subscribe((now, before) => {
         if (now.jobs !== before.jobs) void this.readJobs();
         if (now.files !== before.files) void this.filesChanged();
-        else if (now.cache !== before.cache) void this.check();
+        else if (now.cache !== before.cache) void this.feedback.check();
       }),
-      this.previewer.subscribe((now, before) => now.latest !== before.latest && this.previewed()),
+      this.previewer.subscribe((now, before) => now.latest !== before.latest && this.feedback.previewed()),
     ];
     return () => {
-      this.closed = true;
       for (const end of ends) end();
-      clearTimeout(this.timer);
-      this.checkInFlight?.abort();
-      this.previewer.cancel();
+      this.feedback.stop();
     };
   }
 
@@ -120,7 +109,7 @@ export class Editor {
     this.store.setState({ file: draft.file, failure: undefined });
     await (layout ?? this.readLayout().catch(complain));
     this.take(draft);
-    this.settle();
+    this.feedback.settle();
     void this.readJobs();
   }
 
@@ -135,15 +124,15 @@ export class Editor {
   private readonly filesChanged = coalesced(async () => {
     if (!this.state.draft) return this.load().catch(() => undefined); // the pipe may have come into being
     await Promise.all([this.redraw(), this.readLayout().catch(() => undefined)]);
-    await this.check();
+    await this.feedback.check();
   });
 
   private textChanged(): void {
     if (this.state.draft?.text !== this.document?.text) {
       this.store.setState({ form: undefined });
-      this.drawing = this.redraw();
+      this.feedback.drawing = this.redraw();
     }
-    this.settle((this.document?.typing?.at ?? 0) + patience - Date.now());
+    this.feedback.settle((this.document?.typing?.at ?? 0) + patience - Date.now());
   }
 
   private readonly redraw = coalesced(async () => {
@@ -170,68 +159,10 @@ export class Editor {
     });
   }
 
-  /** Checks and previews the draft, after a wait that a later change starts again. */
-  settle(wait = 0): void {
-    clearTimeout(this.timer);
-    this.store.setState({ checking: true });
-    const now = async (): Promise<void> => {
-      await this.drawing;
-      if (this.closed) return;
-      this.settled = this.subject();
-      this.checkInFlight?.abort();
-      // The rows come first, unless they take long: two cores would make both late.
-      await Promise.race([this.preview(), new Promise((resume) => setTimeout(resume, 120))]);
-      await this.check();
-    };
-    this.timer = wait > 0 ? setTimeout(now, wait) : undefined;
-    if (wait <= 0) void now();
-  }
-
-  private async preview(box = viewed(this.state)): Promise<void> {
-    if (box && this.settled && !this.state.frozen) await this.previewer.show({ ...this.settled, box });
-  }
-
-  private readonly check = coalesced(async () => {
-    const subject = this.settled;
-    if (!subject || this.closed) return;
-    this.checkInFlight = new AbortController();
-    const { signal } = this.checkInFlight;
-    const checked: PreviewChecked = await answer(api.POST("/api/check", { body: subject, signal })).catch((error: Error) => ({
-      ...{ boxes: {}, script: [], variables: {} },
-      problems: [{ code: "server", message: error.message }],
-    }));
-    if (signal.aborted) return;
-    const current = JSON.stringify(subject) === JSON.stringify(this.subject());
-    // A failure holds for as long as the rows that showed it would be the same.
-    const failures = this.state.failures.filter(({ seenIn }) => checked.boxes[seenIn.box]?.key === seenIn.key);
-    this.store.setState({ ...withProblems(this.state, { checked, failures }), checking: !current });
-    const { latest, since } = this.previewer.getState();
-    const facts = this.state.checked?.boxes[latest?.look.box ?? ""];
-    // A source or another pipe has changed under the rows.
-    if (current && !since && facts && latest?.rows && latest.rows.key !== (facts.key ?? "")) void this.preview();
-  });
-
-  private previewed(): void {
-    const { look, rows } = this.previewer.getState().latest ?? {};
-    if (!look || !rows) return;
-    const { seen, failures } = this.state;
-    if (rows.columns.length > 0 && !look.search)
-      this.store.setState({ seen: { ...seen, [rows.key]: { rows: rows.rows.length, more: rows.more } } });
-    // Without a key it was never computed, and the check tells why.
-    const found = rows.key
-      ? rows.problems.map((problem) => ({ ...problem, box: problem.box ?? look.box, seenIn: { box: look.box, key: rows.key } }))
-      : [];
-    const others = failures.filter(
-      (old) => old.box !== look.box && old.seenIn.box !== look.box && !found.some((problem) => problem.box === old.box),
-    );
-    if (found.length > 0 || others.length < failures.length)
-      this.store.setState(withProblems(this.state, { failures: [...others, ...found] }));
-  }
-
   readonly readJobs = coalesced(async () => {
     const jobs = await answer(api.GET("/api/jobs", { params: { query: { pipe: this.pipe } } })).catch(() => this.state.jobs);
     const ended = (list: typeof jobs): number => list.filter((job) => job.status !== "running").length;
-    if (ended(jobs) > ended(this.state.jobs)) void this.check();
+    if (ended(jobs) > ended(this.state.jobs)) void this.feedback.check();
     this.store.setState({ jobs });
   });
 
@@ -240,8 +171,8 @@ export class Editor {
     if (id !== undefined && !boxOf(this.state, id)) return;
     const before = this.state;
     const box = viewed({ ...before, selected: id });
-    const settled = JSON.stringify(this.settled) === JSON.stringify(this.subject());
-    if (box !== viewed(before) && settled) void this.preview(box);
+    const settled = this.feedback.isCurrent();
+    if (box !== viewed(before) && settled) void this.feedback.preview(box);
     this.store.setState({
       selected: id,
       jump: undefined,
@@ -249,7 +180,7 @@ export class Editor {
       ...(id !== before.selected && { form: undefined }),
       ...(reveal && { reveal: { box: id } }),
     });
-    if (box !== viewed(before) && !settled) this.settle();
+    if (box !== viewed(before) && !settled) this.feedback.settle();
   }
 
   showTab(tab: Tab): void {

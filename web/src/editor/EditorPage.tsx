@@ -27,7 +27,7 @@ export function EditorPage({ pipe, within }: { pipe: string; within: string }): 
   useEffect(() => {
     if (editor.state.environment === environment) return;
     editor.store.setState({ environment, checked: undefined });
-    if (editor.state.draft) editor.settle();
+    if (editor.state.draft) editor.feedback.settle();
   }, [editor, environment]);
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => onKey(editor, event);

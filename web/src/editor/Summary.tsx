@@ -6,7 +6,7 @@ import { count, typeName } from "../ui/format";
 import { Status } from "../ui/Status";
 import { ActionButton } from "./ActionButtons";
 import { useEditor, usePart } from "./context";
-import { patience } from "./Editor";
+import { patience } from "./Feedback";
 import { boxOf, nodeOf } from "./state";
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -124,7 +124,7 @@ export function PipeSummary(): ReactNode {
   const given = new Map(useChosen((chosen) => chosen.params[editor.pipeFile]));
   const setParam = (name: string, value: string): void => {
     chooseParam(editor.pipeFile, name, value);
-    editor.settle(patience);
+    editor.feedback.settle(patience);
   };
   return (
     <>
