@@ -37,7 +37,7 @@ export class Feedback {
       this.settled = this.editor.subject();
       this.checkInFlight?.abort();
       // The rows come first, unless they take long: two cores would make both late.
-      await Promise.race([this.preview(), new Promise((resume) => setTimeout(resume, 120))]);
+      await Promise.race([this.preview(), new Promise((resume) => setTimeout(resume, 400))]);
       await this.check();
     };
     this.timer = wait > 0 ? setTimeout(now, wait) : undefined;
