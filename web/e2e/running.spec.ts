@@ -15,7 +15,7 @@ test("runs of a node and of the pipe stack in the log, and join the command line
 }) => {
   await editor.open(sales);
   await editor.select("paid");
-  await editor.button("Run up to this node").click();
+  await editor.button("Run up to this node").first().click();
   await expect(editor.log).toContainText([/Finished.*sales\.paid in dev/]);
   expect(project.read("out/totals.csv")).toBeUndefined();
   await editor.button("Run").click();
@@ -74,6 +74,6 @@ test("a crash of the engine is reported as one, and the editor goes on", async (
   process.kill(project.workers()[0], "SIGKILL");
   await expect(editor.log).toContainText("The engine crashed");
   await editor.select("paid");
-  await editor.button("Run up to this node").click();
+  await editor.button("Run up to this node").first().click();
   await expect(editor.log.nth(1)).toContainText("Finished");
 });

@@ -1,5 +1,5 @@
 import { FileUp } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useLayoutEffect, useState } from "react";
 import { create } from "zustand";
 import { announce } from "../api/changes";
 import { ApiError, keyHeader, unreachable } from "../api/client";
@@ -64,7 +64,7 @@ export function chooseFiles(): void {
 export function Uploads(): ReactNode {
   const { sending, arrived } = useUploads();
   const [hovering, setHovering] = useState(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
