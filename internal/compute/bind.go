@@ -70,6 +70,15 @@ func (s *Session) Problems(step *plan.Step) diag.List {
 	return problems
 }
 
+// ProblemsIn lists those of every step of the plan. It is never nil.
+func (s *Session) ProblemsIn(p *plan.Plan) diag.List {
+	problems := diag.List{}
+	for _, step := range p.Steps {
+		problems = append(problems, s.Problems(step)...)
+	}
+	return problems
+}
+
 // Columns returns the columns of a step that has been bound.
 func (s *Session) Columns(step *plan.Step) []tabular.Column { return s.states[step].columns }
 

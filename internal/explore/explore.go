@@ -50,11 +50,7 @@ func Open(ctx context.Context, session *compute.Session, p *plan.Plan) (*Rows, e
 	if _, err := session.Bind(ctx, goal); err != nil {
 		return nil, err
 	}
-	var problems diag.List
-	for _, step := range p.Steps {
-		problems = append(problems, session.Problems(step)...)
-	}
-	if len(problems) > 0 {
+	if problems := session.ProblemsIn(p); len(problems) > 0 {
 		return nil, problems.Sorted()
 	}
 	return &Rows{Columns: session.Columns(goal), session: session, goal: goal}, nil

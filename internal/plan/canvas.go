@@ -118,7 +118,7 @@ func (v *Canvas) addNode(name string, step *Step) {
 
 func outputBox(owner, name string, step *Step) Box {
 	box := Box{ID: owner + "." + strings.ToLower(name), Name: owner + "." + name, Role: OutputRole, Of: owner, Step: step}
-	if rows := step; strings.EqualFold(name, rejects) || (rows.PassesOn() && rows.Inputs[0].Owner != nil) {
+	if strings.EqualFold(name, rejects) || (step.PassesOn() && step.Inputs[0].Owner != nil) {
 		box.Role = RejectsRole
 	}
 	return box

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"penstock/internal/compute"
-	"penstock/internal/diag"
 	"penstock/internal/explore"
 	"penstock/internal/plan"
 	"penstock/internal/run"
@@ -138,12 +137,4 @@ func samples(step *plan.Step) (shown []string) {
 		shown = append(shown, sampled.Name+": "+sampled.Sample.String())
 	}
 	return shown
-}
-
-// problemsAbove lists what keeps a plan's goal from being bound.
-func problemsAbove(session *compute.Session, p *plan.Plan) (problems diag.List) {
-	for _, step := range p.Steps {
-		problems = append(problems, session.Problems(step)...)
-	}
-	return problems
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"penstock/internal/compute"
-	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/tabular"
 	"penstock/internal/workspace"
@@ -91,7 +90,7 @@ func (s *Service) peek(ctx context.Context, w *workspace.Workspace, p *plan.Plan
 	if sound, err := session.Bind(ctx, goal); err != nil {
 		return err
 	} else if !sound {
-		return append(diag.List{}, problemsAbove(session, p)...)
+		return session.ProblemsIn(p)
 	}
 	rows.Key = session.Lineage(goal)
 	if err := session.Recall(ctx, goal); err != nil {

@@ -64,7 +64,7 @@ func (w *Workspace) Detach(ctx context.Context, request plan.Request, target str
 	return &Detached{result, pipe.File, job.Files[pipe.File]}, nil
 }
 
-// checkEdited opens a workspace of its own, since an engine can bind only one plan.
+// checkEdited opens a workspace of its own, since the edited project may read other files.
 func (w *Workspace) checkEdited(ctx context.Context, request plan.Request, name string, files map[string][]byte, monitor compute.Monitor) (_ *detach.Checked, err error) {
 	edited, err := Open(ctx, w.Root)
 	if err != nil {

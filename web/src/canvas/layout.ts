@@ -45,7 +45,7 @@ export function arrange(vertices: Vertex[]): Positions {
 type Cell = { reads: string[]; row: number; column: number; below: number; heir?: Cell };
 
 /** The first spot, from `wish` rightwards, that no node covers. */
-export function freeSpot(wish: FolderPoint, taken: FolderPoint[]): FolderPoint {
+function freeSpot(wish: FolderPoint, taken: FolderPoint[]): FolderPoint {
   const spot = { x: Math.round(wish.x), y: Math.round(wish.y) };
   while (taken.some(({ x, y }) => Math.abs(x - spot.x) < card.width + 8 && Math.abs(y - spot.y) < card.height + 8))
     spot.x += pitch.x;

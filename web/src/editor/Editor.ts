@@ -11,10 +11,10 @@ import { createPreviewer } from "../state/previewer";
 import { paramsFor } from "../state/settings";
 import { complain } from "../ui/toast";
 import { Feedback, patience } from "./Feedback";
-import { renamed, steady, vertices } from "./graph";
+import { isTable, renamed, steady, vertices } from "./graph";
 import { boxOf, type State, type Tab, tabs, viewed } from "./state";
 
-export const fileOfPipe = (name: string): string =>
+const fileOfPipe = (name: string): string =>
   currentProject().pipes.find((pipe) => pipe.name.toLowerCase() === name.toLowerCase())?.file ?? `pipes/${name}.yaml`;
 
 /** One open pipe. It keeps the graph in step with the text, and follows the project. */
@@ -153,7 +153,7 @@ export class Editor {
       draft,
       frozen: !next.outline,
       // A table that a setting has just named may find its spot outside the frame.
-      ...(before.draft && spots.length === 1 && spots[0]?.[0].includes(":") && { reveal: { box: spots[0][0] } }),
+      ...(before.draft && spots.length === 1 && spots[0] && isTable(spots[0][0]) && { reveal: { box: spots[0][0] } }),
       positions: spots.length > 0 ? { ...before.positions, ...Object.fromEntries(spots) } : before.positions,
       selected: draft.boxes.some((box) => box.id === selected) ? selected : undefined,
     });

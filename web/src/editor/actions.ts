@@ -136,7 +136,7 @@ async function rename(editor: Editor, node: string): Promise<void> {
   if (name && name !== node) await apply(editor, { op: "rename", node, name });
 }
 
-export function openComponent(editor: Editor, node: string): void {
+function openComponent(editor: Editor, node: string): void {
   go(pipeUrl(editor.pipe, [editor.within, node].filter(Boolean).join(".")));
 }
 

@@ -3,7 +3,17 @@ import { answer, api } from "../api/client";
 import { get, put } from "../form/value";
 import { refuseFileName } from "../home/newPipe";
 import { opened, pinned } from "../state/document";
-import { discardDocument, forget, inTurn, saveDocument, unsavedFiles, update, useDocuments, write } from "../state/documents";
+import {
+  askToDiscard,
+  discardDocument,
+  forget,
+  inTurn,
+  saveDocument,
+  unsavedFiles,
+  update,
+  useDocuments,
+  write,
+} from "../state/documents";
 import { useSettings } from "../state/settings";
 import { ask } from "../ui/ask";
 import { download } from "../ui/files";
@@ -59,7 +69,7 @@ export const unsavedIn = (editor: Editor): string[] =>
 
 export async function discard(editor: Editor): Promise<void> {
   const paths = unsavedIn(editor);
-  if (!(await ask({ title: `Discard the unsaved changes to ${paths.join(" and ")}?`, action: "Discard" }))) return;
+  if (!(await askToDiscard(paths))) return;
   for (const path of paths) {
     if (!useDocuments.getState()[path]?.saved.version && path === editor.pipeFile) go("/");
     await discardDocument(path);

@@ -2,14 +2,16 @@ import type { PlanBox, PreviewDraft } from "../api/schema";
 import type { Vertex } from "../canvas/layout";
 import type { Positions } from "../state/document";
 
+/** Reports whether a box's ID is that of a table from outside the pipe. */
+export const isTable = (id: string): boolean => /^(source|pipe|input):/.test(id);
+
 /** A node's other outputs are part of its card. */
 export function vertices(boxes: PlanBox[]): Vertex[] {
   const owners = new Map(boxes.map((box) => [box.id, box.of ?? box.id]));
   const cards = boxes
     .filter((box) => !box.of)
     .map((box) => ({ id: box.id, reads: (box.reads ?? []).map((id) => owners.get(id) ?? id) }));
-  const isTable = ({ id }: Vertex): boolean => /^(source|pipe|input):/.test(id);
-  return [...cards.filter(isTable), ...cards.filter((vertex) => !isTable(vertex))];
+  return [...cards.filter(({ id }) => isTable(id)), ...cards.filter(({ id }) => !isTable(id))];
 }
 
 /** Keeps the edges of a node that is half typed, so that the graph holds still. */

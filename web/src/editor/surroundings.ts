@@ -7,6 +7,7 @@ import { get } from "../form/value";
 import { typeName } from "../ui/format";
 import type { Option } from "../ui/Picker";
 import { useEditor, usePart } from "./context";
+import { isTable } from "./graph";
 import type { State } from "./state";
 
 const asOptions = (columns: TabularColumn[] = []): Option[] =>
@@ -20,7 +21,6 @@ function scopeOf({ draft, checked }: Pick<State, "draft" | "checked">, project: 
   const boxes = draft?.boxes ?? [];
   const own = boxes.findIndex((box) => box.id === node);
   const columnsOf = (id: string): Option[] => asOptions(checked?.boxes[id]?.columns);
-  const isTable = (id: string): boolean => /^(source|pipe|input):/.test(id);
   const readable = [...boxes.slice(0, Math.max(own, 0)).reverse(), ...boxes.filter((box) => isTable(box.id))];
   const tables = new Map<string, Option[]>();
   for (const box of readable) if (!tables.has(box.name)) tables.set(box.name, columnsOf(box.id));

@@ -3,9 +3,8 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useOverview, useProject, useRuns } from "../api/queries";
 import type { PreviewSummary } from "../api/schema";
-import { discardDocument, unsavedFiles, useDocuments } from "../state/documents";
+import { askToDiscard, discardDocument, unsavedFiles, useDocuments } from "../state/documents";
 import { useEnvironment } from "../state/settings";
-import { ask } from "../ui/ask";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Status } from "../ui/Status";
@@ -82,8 +81,7 @@ function Unsaved(): ReactNode {
   return unsavedFiles()
     .filter((path) => !path.startsWith("pipes/"))
     .map((path) => {
-      const discard = async (): Promise<unknown> =>
-        (await ask({ title: `Discard the unsaved changes to ${path}?`, action: "Discard" })) && discardDocument(path);
+      const discard = async (): Promise<unknown> => (await askToDiscard([path])) && discardDocument(path);
       const action = (
         <button type="button" className="button" onClick={() => discard().catch(complain)}>
           Discard…

@@ -25,6 +25,9 @@ export function forget(path: string): void {
 export const unsavedFiles = (): string[] =>
   Object.entries(useDocuments.getState()).flatMap(([path, document]) => (isDirty(document) ? [path] : []));
 
+export const askToDiscard = (paths: string[]): Promise<string | undefined> =>
+  ask({ title: `Discard the unsaved changes to ${paths.join(" and ")}?`, action: "Discard" });
+
 export function discardDocument(path: string): Promise<void> {
   update(path, ({ saved }) => opened(saved));
   return inTurn(() => readDocument(path));
