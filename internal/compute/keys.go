@@ -6,6 +6,7 @@ import (
 
 	"penstock/internal/digest"
 	"penstock/internal/plan"
+	"penstock/internal/tabular"
 )
 
 // name gives a pinned step the key of its last draw while that result is stored, and otherwise a
@@ -82,6 +83,23 @@ func (s *Session) Accept(step *plan.Step, result Result) {
 	if st := s.states[step]; st.drawn {
 		s.store.Facts.Put("draw:"+st.fingerprint, st.key)
 	}
+}
+
+// Credit names the run that first gave a step its present result. A result that only a look has stored has none.
+type Credit struct {
+	Run     int64            `json:"run"`
+	Columns []tabular.Column `json:"columns"`
+}
+
+// CreditOf looks a result's credit up by its key.
+func (s *Session) CreditOf(key string) (credit Credit, ok bool) {
+	ok = s.store.Facts.Get("credit:"+key, &credit)
+	return credit, ok
+}
+
+// GiveCredit records the run of a step that has been bound.
+func (s *Session) GiveCredit(step *plan.Step, run int64) {
+	s.store.Facts.Put("credit:"+s.Key(step), Credit{run, s.Columns(step)})
 }
 
 // Verdict is what a test counted, or what a message said.

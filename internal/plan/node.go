@@ -18,6 +18,9 @@ func (c *Compiler) compileNodes(ctx context.Context, in *instance) (mistakes dia
 	for _, written := range in.pipe.Nodes {
 		step := c.newStep(in.name+"."+written.Name.Value, written.Name)
 		step.Pipe, step.Node, step.Within, step.Arguments = in.home, in.prefix+written.Name.Value, in.within(step.Name), in.arguments
+		if step.Address = in.pipe.Name + "." + written.Name.Value; in.pipe.Template {
+			step.Address = "template:" + step.Address
+		}
 		mistakes = append(mistakes, c.compileNode(ctx, in, step, written)...)
 		in.all, in.steps = append(in.all, step), append(in.steps, c.unit.instead(step))
 	}
@@ -93,6 +96,7 @@ func (c *Compiler) scope(in *instance) jinja.Scope {
 func (c *Compiler) beside(owner *Step, name string) *Step {
 	step := c.newStep(owner.Name+"."+name, owner.Place)
 	step.Pipe, step.Node, step.Within, step.Arguments = owner.Pipe, owner.Node+"."+name, owner.Within, owner.Arguments
+	step.Address = owner.Address + "." + name
 	return step
 }
 

@@ -22,7 +22,7 @@ func (c *Compiler) source(ctx context.Context, s *project.Source) *Step {
 		return c.givenFor(s.Name, s.Location)
 	}
 	step := c.newStep(s.Name, s.Location)
-	if c.sampled {
+	if step.Address = "source:" + s.Name; c.sampled {
 		step.Sample = s.Sample
 	}
 	c.sources[s], step.Problems = step, slices.Clone(s.Problems)
@@ -118,7 +118,7 @@ func (c *Compiler) quotedPath(ctx context.Context, written diag.Text) (*Step, *d
 
 func (c *Compiler) fileStep(found *source.Source, place diag.Text) *Step {
 	step := c.newStep(found.Shown, place)
-	step.Source = found
+	step.Source, step.Address = found, "source:"+found.Shown
 	c.seal(step)
 	return step
 }
@@ -129,7 +129,7 @@ func (c *Compiler) withFileColumn(pattern *Step) *Step {
 		twin := c.newStep(pattern.Name+" with "+source.FileColumn, pattern.Place)
 		twin.Source, twin.WithFile, twin.Sample, twin.Problems = pattern.Source, true, pattern.Sample, pattern.Problems
 		c.seal(twin)
-		c.twins[pattern], twin.Name = twin, pattern.Name
+		c.twins[pattern], twin.Name, twin.Address = twin, pattern.Name, pattern.Address
 	}
 	return c.twins[pattern]
 }

@@ -23,6 +23,8 @@ type Step struct {
 	// Pipe and Node are empty for a source.
 	Pipe, Node string
 	Place      diag.Text
+	// Address is where its views and descriptions are kept. All uses of a template share those of its nodes.
+	Address string
 	// Within tells which use of a template the step is part of, if any.
 	Within string
 	// Arguments are the params that its pipe's reader passed, as NAME=VALUE.

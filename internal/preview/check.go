@@ -89,7 +89,7 @@ func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Stat
 	for _, box := range canvas.Boxes {
 		step, status := box.Step, byName[box.Step.Name]
 		facts := Facts{Step: step.Name, Columns: session.Columns(step), Sample: samples(step), Tests: countTests(step),
-			Valid: status.Status == "valid", Cause: secrets.hideIn(status.Cause), CausedBy: status.CausedBy, Failed: status.Failed, Values: map[string]string{}}
+			Valid: status.Valid(), Cause: secrets.hideIn(status.Cause), CausedBy: status.CausedBy, Failed: status.Failed, Values: map[string]string{}}
 		if rows := step.Rows(); facts.Columns != nil {
 			facts.Key, facts.Kept = session.Lineage(rows), session.Kept(rows)
 		}

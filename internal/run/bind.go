@@ -16,7 +16,7 @@ import (
 func (r *runner) bindAll(ctx context.Context, p *plan.Plan, limit int) error {
 	bind := func(steps []*plan.Step) error {
 		for _, step := range steps {
-			if t := r.tasks[step]; t.Wave == 0 && (!t.known || len(t.pending) > 0) {
+			if t := r.tasks[step]; t.Wave == 0 && (!t.known || len(t.pending) > 0 || (!t.credited && t.Source == nil)) {
 				if err := r.bind(ctx, t); err != nil {
 					return err
 				}
@@ -42,7 +42,7 @@ func (r *runner) bindAll(ctx context.Context, p *plan.Plan, limit int) error {
 // bindBatch binds what bindAll could not: the later waves, and what is derived again only for them.
 func (r *runner) bindBatch(ctx context.Context, batch []*task) error {
 	for _, t := range batch {
-		if !r.tasks.stopped(t) && (t.computes || len(t.pending) > 0) {
+		if !r.tasks.stopped(t) && (t.computes || len(t.pending) > 0 || !t.credited) {
 			if err := r.bind(ctx, t); err != nil {
 				return err
 			}

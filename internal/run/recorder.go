@@ -75,11 +75,10 @@ func (r *recorder) statement(nodes []string, fusion *plan.Fusion, sql diag.Text)
 	r.emit(Event{Statement: &Statement{Nodes: nodes, SQL: fusion.Values.Inline(sql.Value), Values: values}})
 }
 
-func (r *recorder) remember(step *plan.Step, state goodState) {
-	encoded, err := json.Marshal(state)
+func (r *recorder) remember(name, state string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.lastGood[step.Name], r.failure = string(encoded), errors.Join(r.failure, err)
+	r.lastGood[name] = state
 }
 
 // save writes what has happened so far. It goes on after a cancel, which it must record too.

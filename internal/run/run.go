@@ -34,6 +34,8 @@ type runner struct {
 	*recorder
 	session *compute.Session
 	tasks   tasks
+	// before is as the run found it.
+	before goodStates
 }
 
 // Run carries the plan out. A failed node is in the report; the error is for a run that broke off.
@@ -86,6 +88,9 @@ func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan,
 		policy.Downloads.MaxAge = time.Hour
 	}
 	if r.session, err = compute.Start(ctx, engine, r.store, p, policy, r.recorder); err != nil {
+		return err
+	}
+	if r.before, err = r.store.History.LastGood(ctx, r.report.Environment); err != nil {
 		return err
 	}
 	r.tasks = assess(r.session, r.store, p.Steps, options.Force)

@@ -41,9 +41,11 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 		if t.computes && t.known {
 			node.Note = "up to date, but not stored, so it was derived again"
 		}
-		if node.Sampled = len(t.Samples) > 0; !node.Sampled {
-			r.remember(t.Step, stateOf(r.session, t.Step))
+		if !t.known || !t.credited {
+			r.session.GiveCredit(t.Step, r.report.ID)
 		}
+		node.Sampled = len(t.Samples) > 0
+		r.rememberState(t.Step)
 		r.emit(Event{Node: &node})
 	}
 	t.settled = true

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -24,25 +23,12 @@ type Status struct {
 	CausedBy string `json:"caused_by,omitempty"`
 	// Failed means that the node, or a test of it, failed on these very inputs.
 	Failed bool `json:"failed,omitempty"`
+	// Last is the key of its last good result, which is its present one if it is valid. Before is that of the one before.
+	Last, Before string `json:"-"`
 }
 
-// goodState is what a node was made from when it last finished, to name what has changed since.
-type goodState struct {
-	Code   string            `json:"code"`
-	Values map[string]string `json:"values,omitempty"`
-	Inputs map[string]string `json:"inputs,omitempty"`
-}
-
-func stateOf(session *compute.Session, step *plan.Step) goodState {
-	state := goodState{Code: step.Code, Values: map[string]string{}, Inputs: map[string]string{}}
-	for _, binding := range step.Values {
-		state.Values[binding.Label] = binding.Value.String()
-	}
-	for _, input := range step.Inputs {
-		state.Inputs[input.Name] = session.Key(input)
-	}
-	return state
-}
+// Valid reports whether a run has computed and tested the node as it is now.
+func (s Status) Valid() bool { return s.Status == "valid" }
 
 func failureKey(session *compute.Session, step *plan.Step) string {
 	return "failure:" + session.Fingerprint(step)
@@ -65,14 +51,12 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 		if step.Source != nil {
 			continue
 		}
-		var last *goodState
-		if encoded, ok := lastGood[step.Name]; ok {
-			if err := json.Unmarshal([]byte(encoded), &last); err != nil {
-				return nil, err
-			}
+		status, last := Status{Name: step.Name, Status: "stale"}, goodStates(lastGood).of(step)
+		if last != nil {
+			status.Last, status.Before = last.Key, last.Before
 		}
-		status := Status{Name: step.Name, Status: "stale"}
 		failure := failureCause(session, cache, all[step])
+		all[step].known = all[step].known && all[step].credited
 		status.Failed = failure != ""
 		if status.Cause = ownCause(session, all[step], last, failure); status.Cause == "" {
 			status.Cause, status.CausedBy = inheritedCause(step, byStep)
@@ -85,6 +69,7 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 		}
 		if status.Cause == "" {
 			status.Status, status.Rows = "valid", all[step].result.Rows
+			status.Last, status.Before = session.Key(step), last.followedBy(session.Key(step))
 		}
 		statuses, byStep[step] = append(statuses, status), status
 	}

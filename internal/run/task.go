@@ -17,6 +17,8 @@ type task struct {
 	// known means that the step has been computed before from the same inputs.
 	known  bool
 	result compute.Result
+	// credited means that a run, and not only a look, has settled it before.
+	credited bool
 	// verdicts grows as the pending checks are run.
 	verdicts map[*plan.Check]compute.Verdict
 	pending  []*plan.Check
@@ -75,6 +77,11 @@ func assess(session *compute.Session, cache *store.Store, steps []*plan.Step, fo
 			if above := all[input]; above != nil && all[step].known && !input.Pinned() {
 				above.known = true
 			}
+		}
+	}
+	for step, t := range all {
+		if t.known && step.Source == nil {
+			_, t.credited = session.CreditOf(session.Key(step))
 		}
 	}
 	return all
