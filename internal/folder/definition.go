@@ -2,8 +2,9 @@ package folder
 
 import (
 	"path"
+	"slices"
 
-	"penstock/internal/diag"
+	"penstock/internal/present"
 	"penstock/internal/project"
 	"penstock/internal/yamldoc"
 )
@@ -22,7 +23,8 @@ func (f *Folder) Read(path string) (file File, err error) {
 
 // Save replaces a definition all at once, if it still has the version base. An empty base makes a
 // new one. The error is a *Conflict if the file differs, or if another file has taken a new one's name.
-func (f *Folder) Save(path, text, base string) (File, error) {
+// Views, descriptions and charts follow its nodes, by the given moves and by those that the text shows.
+func (f *Folder) Save(path, text, base string, moves present.Moves) (File, error) {
 	if err := checkDefinition(path); err != nil {
 		return File{}, err
 	}
@@ -33,8 +35,11 @@ func (f *Folder) Save(path, text, base string) (File, error) {
 	err = f.writing(func(t tree) error {
 		current, err := t.readDefinition(path)
 		switch {
-		case err != nil || current.Version == saved.Version:
+		case err != nil:
 			return err
+		case current.Version == saved.Version && current.Version != base:
+			// This may be the same save again, and a second swap would undo the first.
+			moves = moves.Repeatable(text)
 		case current.Version != base:
 			return &Conflict{current}
 		case current.Version == "":
@@ -42,7 +47,13 @@ func (f *Folder) Save(path, text, base string) (File, error) {
 				return err
 			}
 		}
-		return t.write(path, text)
+		changes, err := present.Carry(linked{t}, path, moves.With(current.Text, text))
+		if err != nil {
+			return err
+		} else if current.Version != saved.Version {
+			changes = slices.Insert(changes, 0, present.Change{Path: path, Text: text})
+		}
+		return t.write(changes)
 	})
 	if err != nil {
 		return File{}, err
@@ -65,8 +76,8 @@ func (t tree) checkNew(file string) error {
 	return &Conflict{current}
 }
 
-// Remove deletes a definition and its layout, if it still has the version base or is gone already.
-// Of a link, it deletes only the link.
+// Remove deletes a definition, if it still has the version base or is gone already. The positions, views,
+// descriptions and charts of its nodes go too. Of a link, it deletes only the link.
 func (f *Folder) Remove(path, base string) error {
 	if err := checkDefinition(path); err != nil {
 		return err
@@ -89,11 +100,11 @@ func (f *Folder) Remove(path, base string) error {
 		if other, err := t.namesake(path); err != nil || other != "" || !hasCanvas(path) {
 			return err
 		}
-		// A layout that does not parse stays as it is. Positions of a pipe that is gone do no harm.
-		if err := t.saveLayout(path, nil); diag.In(err) == nil {
+		changes, err := present.Forget(linked{t}, path)
+		if err != nil {
 			return err
 		}
-		return nil
+		return t.write(changes)
 	})
 }
 
@@ -102,8 +113,12 @@ func (t tree) unlink(file string) error {
 	if err != nil {
 		return err
 	}
-	if err := t.Remove(path.Join(dir, path.Base(file))); err != nil {
+	return t.erase(path.Join(dir, path.Base(file)))
+}
+
+func (t tree) erase(target string) error {
+	if err := t.Remove(target); err != nil {
 		return err
 	}
-	return t.sync(dir)
+	return t.sync(path.Dir(target))
 }

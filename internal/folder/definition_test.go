@@ -73,15 +73,15 @@ func TestSaveAndRemoveNeedTheVersionOnDisk(t *testing.T) {
 	if missing, err := f.Read(path); err != nil || missing != (File{Path: path}) {
 		t.Fatal(missing, err)
 	}
-	first, err := f.Save(path, "", "")
+	first, err := f.Save(path, "", "", nil)
 	must(t, err, os.Chmod(f.at(path), 0o640))
-	second, err := f.Save(path, "two", first.Version)
+	second, err := f.Save(path, "two", first.Version, nil)
 	must(t, err)
 	for _, stale := range []string{"", first.Version} {
-		_, err = f.Save(path, "three", stale)
+		_, err = f.Save(path, "three", stale, nil)
 		conflicts(t, err, path, "two")
 		conflicts(t, f.Remove(path, stale), path, "two")
-		if again, err := f.Save(path, "two", stale); err != nil || again != second {
+		if again, err := f.Save(path, "two", stale, nil); err != nil || again != second {
 			t.Fatal("saving what is on disk:", again, err)
 		}
 	}
@@ -90,7 +90,7 @@ func TestSaveAndRemoveNeedTheVersionOnDisk(t *testing.T) {
 	}
 	f.lists(t, "pipes/eu", "a.yaml")
 	must(t, f.Remove(path, second.Version))
-	_, err = f.Save(path, "three", second.Version)
+	_, err = f.Save(path, "three", second.Version, nil)
 	conflicts(t, err, path, "")
 	f.lists(t, "pipes/eu")
 }
@@ -102,7 +102,7 @@ func TestOneOfManySavesWins(t *testing.T) {
 	errs := make([]error, 8)
 	var tabs sync.WaitGroup
 	for i := range errs {
-		tabs.Go(func() { _, errs[i] = Open(f.root).Save(old.Path, strconv.Itoa(i), old.Version) })
+		tabs.Go(func() { _, errs[i] = Open(f.root).Save(old.Path, strconv.Itoa(i), old.Version, nil) })
 	}
 	tabs.Wait()
 	winner := slices.Index(errs, nil)
@@ -114,9 +114,9 @@ func TestOneOfManySavesWins(t *testing.T) {
 
 func TestANewNameMustBeFree(t *testing.T) {
 	f := newFolder(t, "pipes/eu/Sales.yml", "theirs")
-	_, err := f.Save("pipes/sales.yaml", "mine", "")
+	_, err := f.Save("pipes/sales.yaml", "mine", "", nil)
 	conflicts(t, err, "pipes/eu/Sales.yml", "theirs")
-	_, err = f.Save("templates/sales.yaml", "mine", "")
+	_, err = f.Save("templates/sales.yaml", "mine", "", nil)
 	must(t, err)
 }
 
@@ -125,7 +125,7 @@ func TestALinkStaysALink(t *testing.T) {
 	must(t, os.Symlink(f.at("common/a.yaml"), f.at("pipes/a.yaml")))
 	old, err := f.Read("pipes/a.yaml")
 	must(t, err)
-	saved, err := f.Save(old.Path, "new", old.Version)
+	saved, err := f.Save(old.Path, "new", old.Version, nil)
 	must(t, err, f.Remove(saved.Path, saved.Version))
 	f.holds(t, "common/a.yaml", "new")
 	f.lists(t, "pipes", "b.yaml")
@@ -144,7 +144,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		_, err := f.Read(path)
 		refused(t, err, want)
-		_, err = f.Save(path, "text", "")
+		_, err = f.Save(path, "text", "", nil)
 		refused(t, err, want)
 		refused(t, f.Remove(path, ""), want)
 	}
@@ -152,7 +152,7 @@ func TestRefusals(t *testing.T) {
 		{"pipes/a.b.yaml", "", "dot or a colon"}, {"templates/a:b.yaml", "", "dot or a colon"}, {"pipes/ .yaml", "", "empty"},
 		{"pipes/new.yaml", "\xe6", "UTF-8"}, {"pipes/new.yaml", strings.Repeat("#", yamldoc.MaxSize+1), "larger"},
 	} {
-		_, err := f.Save(c[0], c[1], "")
+		_, err := f.Save(c[0], c[1], "", nil)
 		refused(t, err, c[2])
 	}
 	refused(t, f.Remove("penstock.yaml", ""), "cannot be removed")

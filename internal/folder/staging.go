@@ -8,6 +8,8 @@ import (
 	"path"
 
 	"golang.org/x/sys/unix"
+
+	"penstock/internal/present"
 )
 
 // staging holds unfinished files. It lies beside their destination, so that a rename never crosses
@@ -87,20 +89,35 @@ func (t tree) locked(file string) bool {
 	return errors.Is(lock(opened, unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
 }
 
-// write replaces a file, or a link's target, all at once.
-func (t tree) write(file, text string) error {
-	target, err := t.resolve(file)
-	if err != nil {
-		return err
+// write replaces files, or links' targets, each all at once. It names none until it has staged them
+// all, so that a failure such as a full disk changes nothing.
+func (t tree) write(changes []present.Change) error {
+	var steps []func() error
+	for _, change := range changes {
+		target, err := t.resolve(change.Path)
+		if err != nil {
+			return err
+		}
+		// A link stays a link, and so needs its target.
+		if change.Empty && target == change.Path {
+			steps = append(steps, func() error { return t.erase(target) })
+			continue
+		}
+		s, err := t.stage(target)
+		if err != nil {
+			return err
+		}
+		defer t.discard(s)
+		_, err = s.WriteString(change.Text)
+		if err = errors.Join(err, s.Sync()); err != nil {
+			return err
+		}
+		steps = append(steps, func() error { return t.publish(s) })
 	}
-	s, err := t.stage(target)
-	if err != nil {
-		return err
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	defer t.discard(s)
-	_, err = s.WriteString(text)
-	if err = errors.Join(err, s.Sync()); err != nil {
-		return err
-	}
-	return t.publish(s)
+	return nil
 }

@@ -69,7 +69,7 @@ func TestWatchSkipsWhatIsNotTheProject(t *testing.T) {
 	for _, path := range []string{".git/HEAD", "pipes/.a.yaml.swp", "node_modules/a/b.js", "var/cache/x"} {
 		f.put(t, path, "changed")
 	}
-	_, err := f.Save("pipes/b.yaml", "", "")
+	_, err := f.Save("pipes/b.yaml", "", "", nil)
 	must(t, err)
 	if told := slices.DeleteFunc(await("pipes/b.yaml"), func(path string) bool { return path == "penstock.yaml" }); len(told) != 1 {
 		t.Errorf("told of %q", told)

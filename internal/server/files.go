@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"penstock/internal/folder"
+	"penstock/internal/present"
 )
 
 // Layout holds the positions of boxes, by ID.
@@ -14,8 +15,9 @@ type Layout map[string]folder.Point
 
 // Save is a new text for a file.
 type Save struct {
-	Text string `json:"text"`
-	Base string `json:"base" doc:"The version that the text was made from, or empty for a new file."`
+	Text  string        `json:"text"`
+	Base  string        `json:"base" doc:"The version that the text was made from, or empty for a new file."`
+	Moves present.Moves `json:"moves,omitempty"`
 }
 
 // Uploaded is a file that has become a source.
@@ -50,7 +52,7 @@ func (s *Server) fileRoutes(api huma.API) {
 		AtPath
 		Body Save
 	}) (folder.File, error) {
-		return s.folder.Save(in.Path, in.Body.Text, in.Body.Base)
+		return s.folder.Save(in.Path, in.Body.Text, in.Body.Base, in.Body.Moves)
 	})
 	route(api, "DELETE /api/file", "delete-file", "Delete a definition, unless it has changed meanwhile", func(_ context.Context, in *struct {
 		AtPath
