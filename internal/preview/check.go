@@ -8,6 +8,7 @@ import (
 	"penstock/internal/explore"
 	"penstock/internal/plan"
 	"penstock/internal/run"
+	"penstock/internal/secret"
 	"penstock/internal/tabular"
 	"penstock/internal/workspace"
 )
@@ -51,8 +52,8 @@ func (s *Service) Check(ctx context.Context, subject Subject) (Checked, error) {
 			if err != nil {
 				return err
 			}
-			placer, checked.Variables = newPlacer(w, canvas), compiler.Variables()
-			secrets := hideSecrets(w.Project, checked.Variables)
+			secrets := secret.Among(w.Project, compiler.Variables())
+			placer, checked.Variables = newPlacer(w, canvas), secrets.Variables(compiler.Variables())
 			p, err := compiler.Targets(ctx, []string{subject.Pipe}, true)
 			if err != nil {
 				return err
@@ -80,7 +81,7 @@ func (s *Service) Check(ctx context.Context, subject Subject) (Checked, error) {
 	return checked, err
 }
 
-func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Status, secrets secrets) map[string]Facts {
+func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Status, secrets secret.Set) map[string]Facts {
 	byName := map[string]run.Status{}
 	for _, status := range statuses {
 		byName[status.Name] = status
@@ -89,14 +90,14 @@ func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Stat
 	for _, box := range canvas.Boxes {
 		step, status := box.Step, byName[box.Step.Name]
 		facts := Facts{Step: step.Name, Columns: session.Columns(step), Sample: samples(step), Tests: countTests(step),
-			Valid: status.Valid(), Cause: secrets.hideIn(status.Cause), CausedBy: status.CausedBy, Failed: status.Failed, Values: map[string]string{}}
+			Valid: status.Valid(), Cause: secrets.Cause(status.Cause), CausedBy: status.CausedBy, Failed: status.Failed, Values: map[string]string{}}
 		if rows := step.Rows(); facts.Columns != nil {
 			facts.Key, facts.Kept = session.Lineage(rows), session.Kept(rows)
 		}
 		if step.Source != nil && facts.Columns != nil && !step.Sample.Partial() {
 			facts.Rows = &session.Table(step).Rows
 		}
-		for _, binding := range secrets.hide(step.Values) {
+		for _, binding := range secrets.Bindings(step.Values) {
 			facts.Values[binding.Label] = binding.Value.String()
 		}
 		all[box.ID] = facts

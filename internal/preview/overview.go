@@ -9,6 +9,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/run"
+	"penstock/internal/secret"
 	"penstock/internal/source"
 	"penstock/internal/workspace"
 )
@@ -52,17 +53,17 @@ func (s *Service) Overview(ctx context.Context, environment string) (Overview, e
 		if err != nil {
 			return err
 		}
-		overview.Pipes = summarise(p, statuses, hideSecrets(w.Project, compiler.Variables()))
+		overview.Pipes = summarise(p, statuses, secret.Among(w.Project, compiler.Variables()))
 		return slices.Concat(w.Project.Strays, p.Strays, p.Problems()).Err()
 	})
 	overview.Problems, err = placer{}.asProblems(err)
 	return overview, err
 }
 
-func summarise(p *plan.Plan, statuses []run.Status, secrets secrets) []Summary {
+func summarise(p *plan.Plan, statuses []run.Status, secrets secret.Set) []Summary {
 	causes, pipes := map[string]string{}, map[string]*Summary{}
 	for _, status := range statuses {
-		causes[status.Name] = secrets.hideIn(status.Cause)
+		causes[status.Name] = secrets.Cause(status.Cause)
 	}
 	add := func(names *[]string, name string) {
 		if !slices.Contains(*names, name) {

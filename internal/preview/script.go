@@ -8,6 +8,7 @@ import (
 	"penstock/internal/compute"
 	"penstock/internal/plan"
 	"penstock/internal/quote"
+	"penstock/internal/secret"
 )
 
 // Section is a statement of a pipe's script. The sections in order run in a DuckDB shell.
@@ -18,7 +19,7 @@ type Section struct {
 }
 
 // script makes a view of each step, from the very SQL that a run fuses, so that each can be dug into.
-func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezone string, secrets secrets) []Section {
+func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezone string, secrets secret.Set) []Section {
 	boxes := map[*plan.Step]string{}
 	for _, box := range canvas.Boxes {
 		boxes[box.Step] = box.ID
@@ -35,7 +36,7 @@ func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezon
 	return sections
 }
 
-func statement(session *compute.Session, step *plan.Step, secrets secrets) string {
+func statement(session *compute.Session, step *plan.Step, secrets secret.Set) string {
 	switch {
 	case session.Columns(step) == nil:
 		return fmt.Sprintf("-- %s cannot be compiled yet.", strconv.Quote(step.Name))
@@ -45,7 +46,7 @@ func statement(session *compute.Session, step *plan.Step, secrets secrets) strin
 	}
 	kind, sql := "VIEW", session.FileSQL(step)
 	if step.Source == nil {
-		sql = secrets.hide(step.Values).Inline(step.SQL.Value)
+		sql = secrets.Bindings(step.Values).Inline(step.SQL.Value)
 	}
 	if step.Pinned() {
 		kind = "TABLE" // its readers must all see one answer

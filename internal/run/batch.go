@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 )
+
+// noticeable is how long a statement runs before the history is told of it.
+const noticeable = 250 * time.Millisecond
 
 // runBatch computes a batch as one statement, then settles its tasks in order. Fusing can raise
 // an error that the nodes alone would not, such as a cast of rows that a join was going to remove,
@@ -103,12 +107,15 @@ func (r *runner) perform(ctx context.Context, work compute.Work, among []*task) 
 		}
 	}
 	work.ToFile = len(work.Hold) == 1 && work.Hold[0].Large() && r.tasks[work.Hold[0]].mustStore()
+	began, slow := time.Now(), time.AfterFunc(noticeable, func() { r.saveSoon(ctx) })
 	outcome, err := r.session.Execute(ctx, work)
+	slow.Stop()
 	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		return problem, nil
 	} else if err != nil {
 		return nil, err
 	}
+	r.charge(among, work, time.Since(began))
 	for _, t := range among {
 		if rows, counted := outcome.Rows[t.Step]; counted {
 			t.result.Rows = &rows

@@ -20,8 +20,8 @@ const (
 	Failed   = "failed"
 )
 
-// Event is one thing that happened in a run; one field besides At is set. The terminal, the
-// report and the history all derive from these.
+// Event is one thing that happened in a run; one of the five fields after At is set. The terminal, the
+// report and the history all derive from these. The catalogue indexes them by their names in JSON.
 type Event struct {
 	At        time.Time  `json:"at"`
 	Start     *Start     `json:"start,omitempty"`
@@ -29,7 +29,19 @@ type Event struct {
 	Work      *Work      `json:"work,omitempty"`
 	Log       *Log       `json:"log,omitempty"`
 	Node      *Node      `json:"node,omitempty"`
+
+	// The rest is for the journal of a single node, and stays out of the report. Account goes with Node.
+	Account *Account `json:"account,omitempty"`
+	// Source names the one whose reader wrote a Log, and Topic tells a Log that a node's checks wrote.
+	Source string `json:"source,omitempty"`
+	Topic  string `json:"topic,omitempty"`
 }
+
+// The topics of a line of the log.
+const (
+	OfMessage = "message"
+	OfTest    = "test"
+)
 
 // Start opens a run.
 type Start struct {

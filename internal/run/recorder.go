@@ -22,6 +22,7 @@ type Watcher interface {
 type recorder struct {
 	Watcher
 	store *store.Store
+	mask  mask
 
 	mu       sync.Mutex
 	report   *Report
@@ -33,6 +34,7 @@ type recorder struct {
 func (r *recorder) emit(event Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.mask.event(event)
 	event.At = time.Now().UTC()
 	r.report.Apply(event)
 	encoded, err := json.Marshal(event)
@@ -41,17 +43,19 @@ func (r *recorder) emit(event Event) {
 }
 
 func (r *recorder) log(level string, step *plan.Step, message string) {
-	entry := &Log{Level: level, Message: message}
-	if step != nil && step.Source == nil {
-		entry.Node = step.Name
+	event := Event{Log: &Log{Level: level, Message: message}}
+	if step != nil && step.Source != nil {
+		event.Source = inputName(step)
+	} else if step != nil {
+		event.Log.Node = step.Name
 	}
-	r.emit(Event{Log: entry})
+	r.emit(event)
 }
 
 // Begin records how long the work took, so that the history can tell it too.
 func (r *recorder) Begin(label string) (progress func(share float64), end func()) {
 	began := time.Now()
-	progress, ended := r.Watcher.Begin(label)
+	progress, ended := r.Watcher.Begin(r.mask.Text(label))
 	return progress, func() {
 		ended()
 		r.emit(Event{Work: &Work{Label: label, Seconds: time.Since(began).Seconds()}})
@@ -68,11 +72,11 @@ func (r *recorder) Note(step *plan.Step, warning bool, message string) {
 }
 
 func (r *recorder) statement(nodes []string, fusion *plan.Fusion, sql diag.Text) {
-	values := map[string]string{}
-	for _, binding := range fusion.Values {
+	shown, values := r.mask.Bindings(fusion.Values), map[string]string{}
+	for _, binding := range shown {
 		values[binding.Label] = binding.Value.String()
 	}
-	r.emit(Event{Statement: &Statement{Nodes: nodes, SQL: fusion.Values.Inline(sql.Value), Values: values}})
+	r.emit(Event{Statement: &Statement{Nodes: nodes, SQL: shown.Inline(sql.Value), Values: values}})
 }
 
 func (r *recorder) remember(name, state string) {

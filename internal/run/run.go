@@ -14,6 +14,7 @@ import (
 	"penstock/internal/digest"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
+	"penstock/internal/secret"
 	"penstock/internal/store"
 )
 
@@ -22,6 +23,8 @@ type Options struct {
 	// Heading says who and what started the run. The rest of it is filled in.
 	Heading   store.Run
 	Variables map[string]string
+	// Secrets are hidden in all that the run tells and records.
+	Secrets secret.Set
 	// Force computes and writes everything again.
 	Force bool
 	// ReuseDownloads takes a copy under an hour old instead of fetching a URL again.
@@ -34,6 +37,8 @@ type runner struct {
 	*recorder
 	session *compute.Session
 	tasks   tasks
+	// accounts has one for each task, which grows as that is worked on.
+	accounts map[*task]*Account
 	// before is as the run found it.
 	before goodStates
 }
@@ -57,13 +62,16 @@ func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.P
 	}
 	start.Fingerprint = digest.Of(code)[:12]
 	heading.Pipes, heading.Started = append([]string{}, slices.Sorted(maps.Keys(pipes))...), time.Now().UTC()
+	heading.Command = options.Secrets.Command(heading.Command)
 	if err := cache.History.Start(ctx, &heading); err != nil {
 		return nil, err
 	}
-	r := &runner{recorder: &recorder{Watcher: options.Watcher, store: cache, report: NewReport(heading), lastGood: map[string]string{}}}
+	r := &runner{recorder: &recorder{Watcher: options.Watcher, store: cache, mask: newMask(options.Secrets),
+		report: NewReport(heading), lastGood: map[string]string{}}}
 	start.Heading = heading
 	r.emit(Event{Start: start})
-	err := r.execute(ctx, engine, p, options)
+	r.saveSoon(ctx) // from now on the history knows which nodes the run is for
+	err := r.mask.error(r.execute(ctx, engine, p, options))
 
 	status := Finished
 	switch {
@@ -94,6 +102,7 @@ func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan,
 		return err
 	}
 	r.tasks = assess(r.session, r.store, p.Steps, options.Force)
+	r.accounts = openAccounts(r.session, r.tasks)
 	runnable := slices.DeleteFunc(slices.Clone(p.Steps), func(step *plan.Step) bool { return whyNotRun(p, step) != "" })
 	r.tasks.reopenEnds(runnable)
 	if err := r.bindAll(ctx, p, options.Workers); err != nil {

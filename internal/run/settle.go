@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -46,7 +45,7 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 		}
 		node.Sampled = len(t.Samples) > 0
 		r.rememberState(t.Step)
-		r.emit(Event{Node: &node})
+		r.end(t, node)
 	}
 	t.settled = true
 	return nil
@@ -70,9 +69,9 @@ func (r *runner) settleWithoutRunning(t *task, p *plan.Plan) {
 	case t.Source == nil && reason == "":
 	case r.reportStopped(t, Node{Name: t.Name}):
 	case t.Source == nil:
-		r.emit(Event{Node: &Node{Name: t.Name, Status: Skipped, Note: reason}})
+		r.end(t, Node{Name: t.Name, Status: Skipped, Note: reason})
 	case slices.Contains(p.Goals, t.Step):
-		r.emit(Event{Node: &Node{Name: t.Name, Status: Finished}})
+		r.end(t, Node{Name: t.Name, Status: Finished})
 	}
 }
 
@@ -82,7 +81,7 @@ func (r *runner) reportStopped(t *task, node Node) bool {
 		node.Status, node.Problems, node.Error = Error, t.problems.Sorted(), summarise(t.problems)
 		for _, problem := range node.Problems {
 			if problem.Code == diag.Compute && t.Source == nil {
-				r.store.Facts.Put(failureKey(r.session, t.Step), problem.Message)
+				r.store.Facts.Put(failureKey(r.session, t.Step), r.mask.Text(problem.Message))
 			}
 		}
 	case t.blocker != nil:
@@ -91,7 +90,7 @@ func (r *runner) reportStopped(t *task, node Node) bool {
 	default:
 		return false
 	}
-	r.emit(Event{Node: &node})
+	r.end(t, node)
 	return true
 }
 
@@ -109,7 +108,7 @@ func (r *runner) judge(t *task) []Test {
 	for _, check := range t.Checks {
 		verdict := t.verdicts[check]
 		for _, message := range verdict.Messages {
-			r.log(message.Level, t.Step, message.Text)
+			r.emit(Event{Topic: OfMessage, Log: &Log{Level: message.Level, Node: t.Name, Message: message.Text}})
 		}
 		if check.Message {
 			continue
@@ -123,7 +122,7 @@ func (r *runner) judge(t *task) []Test {
 			problem := check.Place.Errorf(diag.Test, "%s", describeFailure(check, verdict)).Hintf("%s", howToSee(t, check))
 			problem.Node, t.problems = t.Name, append(t.problems, problem)
 		} else if verdict.Count > 0 {
-			r.log("warning", t.Step, describeFailure(check, verdict))
+			r.emit(Event{Topic: OfTest, Log: &Log{Level: "warning", Node: t.Name, Message: describeFailure(check, verdict)}})
 		}
 	}
 	return tests
@@ -144,7 +143,7 @@ func howToSee(t *task, check *plan.Check) string {
 }
 
 func describeFailure(check *plan.Check, verdict compute.Verdict) string {
-	return fmt.Sprintf("test %s fails for %s", check.Name, diag.Count(verdict.Count, cmp.Or(check.Unit, "row")))
+	return Test{Name: check.Name, Failures: verdict.Count}.Outcome(check.Unit)
 }
 
 // keep stores the task's rows or publishes its file, unless one of its tests failed.
@@ -159,6 +158,7 @@ func (r *runner) keep(ctx context.Context, t *task) error {
 	}
 	t.drafting.Wait()
 	err := r.session.Store(ctx, t.Step, *t.result.Rows)
+	r.accounts[t].Stored = err == nil
 	if err != nil && !t.Pinned() && ctx.Err() == nil {
 		r.log("warning", t.Step, err.Error()) // it can be derived again
 		return nil

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"penstock/internal/compute"
+	"penstock/internal/digest"
 	"penstock/internal/plan"
 )
 
@@ -27,6 +28,11 @@ func stateOf(session *compute.Session, step *plan.Step) goodState {
 	}
 	return state
 }
+
+const sealedPrefix = "sealed:"
+
+// sealed stands for a secret value. It tells whether that has changed, and not what it was.
+func sealed(text string) string { return sealedPrefix + digest.Of(sealedPrefix, text) }
 
 // followedBy is the key of the result before the one with this key.
 func (last *goodState) followedBy(key string) string {
@@ -60,6 +66,11 @@ func (all goodStates) of(step *plan.Step) (state *goodState) {
 
 func (r *runner) rememberState(step *plan.Step) {
 	state := stateOf(r.session, step)
+	for name, shown := range r.mask.Bindings(step.Values) {
+		if text := step.Values[name].Value.String(); shown.Value.String() != text {
+			state.Values[shown.Label] = sealed(text)
+		}
+	}
 	state.Before = r.before.of(step).followedBy(state.Key)
 	encoded, _ := json.Marshal(state) // text always encodes
 	if name := stateName(step); string(encoded) != r.before[name] {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"penstock/internal/compute"
 	"penstock/internal/plan"
@@ -98,7 +99,11 @@ func ownCause(session *compute.Session, t *task, last *goodState, failure string
 	}
 	now := stateOf(session, t.Step)
 	for _, label := range slices.Sorted(maps.Keys(now.Values)) {
-		if before, ok := last.Values[label]; ok && before != now.Values[label] {
+		switch before, ok := last.Values[label]; {
+		case !ok || before == now.Values[label] || before == sealed(now.Values[label]):
+		case strings.HasPrefix(before, sealedPrefix):
+			return label + " changed"
+		default:
 			return fmt.Sprintf("%s changed from %s to %s", label, before, now.Values[label])
 		}
 	}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -24,6 +25,14 @@ func (n Node) Detail() string {
 		parts = append(parts, n.Note)
 	}
 	return strings.Join(parts, " ")
+}
+
+// Outcome tells the verdict. The unit names what the test counts, if that is not rows.
+func (t Test) Outcome(unit string) string {
+	if t.Failures == 0 {
+		return "test " + t.Name + " passed"
+	}
+	return fmt.Sprintf("test %s fails for %s", t.Name, diag.Count(t.Failures, cmp.Or(unit, "row")))
 }
 
 // Summary is the last line of a run.

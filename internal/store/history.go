@@ -115,19 +115,23 @@ func (h *History) Runs(ctx context.Context, filter Filter) ([]Run, error) {
 	}, `SELECT id, status, environment, started, (finished - started) / 1e6, user, trigger, command, revision, process,
 			(SELECT json_group_array(pipe ORDER BY pipe) FROM run_pipes WHERE run = id AND pipe <> '')
 		FROM runs
-		WHERE ?1 IN (0, id) AND ?2 IN ('', environment) AND (?3 = '' OR id IN (SELECT run FROM run_pipes WHERE pipe = ?3))
+		WHERE id BETWEEN ?1 AND iif(?1 > 0, ?1, 1 << 62) AND ?2 IN ('', environment) AND (?3 = '' OR id IN (SELECT run FROM run_pipes WHERE pipe = ?3))
 		ORDER BY id DESC LIMIT iif(?4 > 0, ?4, -1)`, filter.ID, filter.Environment, filter.Pipe, filter.Limit)
 	return runs, err
 }
 
 // Events returns a run's events in order.
 func (h *History) Events(ctx context.Context, run int64) ([]json.RawMessage, error) {
+	return h.events(ctx, "run = ?", run)
+}
+
+func (h *History) events(ctx context.Context, where string, args ...any) ([]json.RawMessage, error) {
 	var events []json.RawMessage
 	err := queryEach(ctx, h.db, func(rows *sql.Rows) error {
 		var event []byte
 		err := rows.Scan(&event)
 		events = append(events, event)
 		return err
-	}, "SELECT event FROM events WHERE run = ? ORDER BY id", run)
+	}, "SELECT event FROM events WHERE "+where+" ORDER BY id", args...)
 	return events, err
 }

@@ -10,6 +10,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/run"
+	"penstock/internal/secret"
 	"penstock/internal/store"
 	"penstock/internal/vcs"
 )
@@ -26,6 +27,7 @@ func (w *Workspace) Run(ctx context.Context, request plan.Request, targets []str
 		return nil, w.Project.Strays
 	}
 	options.Variables, options.Workers = p.compiler.Variables(), workers()
+	options.Secrets = secret.Among(w.Project, options.Variables)
 	options.Heading.Environment, options.Heading.User, options.Heading.Commit = p.compiler.Environment, userName(), <-commit
 	return run.Run(ctx, w.engine, w.Store, p.Plan, options)
 }
@@ -45,7 +47,12 @@ func (w *Workspace) Status(ctx context.Context, request plan.Request, targets []
 	if err != nil {
 		return nil, err
 	}
-	return run.Statuses(ctx, p.session, w.Store, p.Plan, p.compiler.Environment)
+	statuses, err := run.Statuses(ctx, p.session, w.Store, p.Plan, p.compiler.Environment)
+	secrets := secret.Among(w.Project, p.compiler.Variables())
+	for i, status := range statuses {
+		statuses[i].Cause = secrets.Cause(status.Cause)
+	}
+	return statuses, err
 }
 
 // Runs lists an environment's runs, newest first.
