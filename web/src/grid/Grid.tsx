@@ -6,7 +6,6 @@ import {
   useEffect,
   useEffectEvent,
   useId,
-  useLayoutEffect,
   useRef,
   useState,
 } from "react";
@@ -20,7 +19,9 @@ import { Menu, type Spot } from "./Menu";
 import { columnAt, headerHeight, roomFor, rowHeight } from "./scroll";
 import { headerRow, only, type Place, wholeRows } from "./selection";
 import { type Cells, cycled, indexesOf, isClipped, type Order, type Row, rowNumber } from "./table";
+import { useReveal } from "./useReveal";
 import { useSelection } from "./useSelection";
+import { useStateFor } from "./useStateFor";
 import { useViewport } from "./useViewport";
 import { useGutter, useWidths } from "./useWidths";
 import { type Opened, ValueDialog } from "./ValueDialog";
@@ -54,9 +55,10 @@ export const Grid = memo((props: Props): ReactNode => {
   const { columns, count, rowAt, onRange, clip, inFull, dataset, order, sort, onSort, reveal } = props;
   const listing = JSON.stringify([dataset, order]);
   const table = useRef<HTMLTableElement>(null);
+  const focus = (): void => table.current?.focus({ preventScroll: true });
   const currentId = useId();
   const [opened, setOpened] = useState<Opened>();
-  const [menu, setMenu] = useState<Spot>();
+  const [menu, setMenu] = useStateFor<Spot>(listing);
 
   const view = useViewport(count, dataset, listing);
   const rows = indexesOf(view.rows).map((index) => ({ index, row: rowAt(index) }));
@@ -73,19 +75,13 @@ export const Grid = memo((props: Props): ReactNode => {
   const tellRange = useEffectEvent((first: number, last: number, _listing: string) => first <= last && onRange(first, last));
   useEffect(() => void tellRange(view.rows.first, view.rows.last, listing), [view.rows.first, view.rows.last, listing]);
 
-  // The column moves when the first rows give the widths, so it is sought until then.
-  const revealed = useRef<object>(undefined);
-  const seek = useEffectEvent((name: string): void => {
+  useReveal(reveal, settled, (name, again) => {
     const place = { row: count > 0 ? 0 : headerRow, column: columns.findIndex((column) => column.name === name) };
     if (place.column < 0) return;
     select(only(place));
     show(place);
-    table.current?.focus({ preventScroll: true });
+    if (!again) focus();
   });
-  useLayoutEffect(() => {
-    if (reveal && reveal !== revealed.current) seek(reveal.column);
-    if (settled) revealed.current = reveal;
-  }, [reveal, settled]);
 
   const sortBy = (column: number, adding: boolean): void => onSort(cycled(sort, columns[column]?.name ?? "", adding));
   const open = ({ row: index, column: i }: Place): void => {
@@ -120,7 +116,6 @@ export const Grid = memo((props: Props): ReactNode => {
     } else if (event.altKey || !move({ key, control, shift })) return;
     event.preventDefault();
   };
-  const focus = (): void => table.current?.focus({ preventScroll: true });
   const onContextMenu = (event: MouseEvent): void => {
     if (!selection || inHeader || (event.target as Element).closest("thead")) return;
     event.preventDefault();
@@ -134,6 +129,9 @@ export const Grid = memo((props: Props): ReactNode => {
         ref={view.frame}
         aria-label="Rows"
         className={classes("isolate min-h-0 overflow-auto [overflow-anchor:none]", count > 0 && "flex-1 contain-strict")}
+        // Firefox would make a second tab stop of anything that scrolls.
+        tabIndex={-1}
+        onFocus={(event) => event.target === event.currentTarget && focus()}
         onScroll={view.onScroll}
       >
         <div className="overflow-clip" style={{ width: gutter + (edges.at(-1) ?? 0), height: headerHeight + roomFor(count) }}>

@@ -59,8 +59,8 @@ export function Header({ columns, shown, sizes, gutter, sort, onSort, current, c
                 tabIndex={-1}
                 title={`${name}: ${type}. Click to sort all rows, or Shift+click to sort by several columns.`}
                 className={classes(
-                  "grid h-[39px] w-full grid-cols-[minmax(0,1fr)_auto] content-center px-2 leading-4 hover:bg-hover",
-                  isNumeric(type) ? "text-right" : "text-left",
+                  "grid h-[39px] w-full content-center px-2 leading-4 hover:bg-hover",
+                  isNumeric(type) ? "grid-cols-[minmax(0,1fr)_auto] text-right" : "grid-cols-[minmax(0,auto)_1fr] text-left",
                 )}
                 onClick={(event) => onSort(index, event.shiftKey)}
               >
