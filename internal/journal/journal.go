@@ -17,7 +17,8 @@ import (
 type Journal struct {
 	History     *store.History
 	Environment string
-	// Node is the step's name in runs, such as "sales.paid", in any letter case.
+	// Node is the step's name in runs, such as "sales.paid", in any letter case. A name with
+	// arguments, such as "sales(region := 'South').paid", must be exact.
 	Node string
 }
 
@@ -82,7 +83,7 @@ func (j Journal) unended(ctx context.Context, heading store.Run) (run.Node, erro
 	}
 	start, err := j.start(ctx, heading.ID)
 	for _, name := range start.Nodes {
-		if strings.EqualFold(name, j.Node) {
+		if strings.EqualFold(name, j.Node) && !strings.Contains(name, "(") {
 			node.Name = name
 		}
 	}
