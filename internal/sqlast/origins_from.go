@@ -84,7 +84,7 @@ func join(n tree, left, right scope) scope {
 	names := n.texts("using_columns")
 	if n.text("ref_type") == "NATURAL" {
 		if !left.shown.named() || !right.shown.named() {
-			s.shown, s.keys = unknown(), nil
+			s.shown, s.keys = unknown(), unknown()
 			return s
 		}
 		for _, c := range left.shown.where(func(c column) bool { return right.shown.index(c.name) >= 0 }) {
@@ -93,8 +93,9 @@ func join(n tree, left, right scope) scope {
 	}
 	first, second := slices.Clone(left.shown), right.shown
 	for _, name := range names {
-		key := keyOf(n, left.find(name), right.find(name))
-		key.name = cmp.Or(key.name, name)
+		l, r := left.find(name).spelled(name), right.find(name).spelled(name)
+		key := keyOf(n, l, r)
+		key.name, key.anyCase = name, l.anyCase || r.anyCase
 		others := func(c column) bool { return !c.is(name) }
 		s.keys = append(s.keys.where(others), key)
 		if !left.showsOnce(name) || !right.showsOnce(name) {
@@ -110,7 +111,7 @@ func join(n tree, left, right scope) scope {
 
 // showsOnce reports that no second column could be taken for a key of this name.
 func (s scope) showsOnce(name string) bool {
-	if s.keys.index(name) >= 0 && s.shown.mayHide(name) {
+	if s.keys.mayHave(name) && s.shown.mayHide(name) {
 		return len(s.shown.called(name)) == 0
 	}
 	return len(s.shown.called(name)) < 2
@@ -136,7 +137,7 @@ func (s scope) find(path ...string) column {
 	var found relation
 	switch len(path) {
 	case 1:
-		if found = s.keys.called(path[0]); len(found) == 0 {
+		if found = s.keys.called(path[0]); !s.keys.mayHave(path[0]) {
 			found = s.shown.called(path[0])
 		}
 	case 2:

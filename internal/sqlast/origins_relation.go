@@ -24,6 +24,8 @@ const (
 type column struct {
 	// name is empty where DuckDB makes one of the expression's text.
 	name string
+	// anyCase means that the query spells the name in two ways, and DuckDB may keep either.
+	anyCase bool
 	// table is the name that qualifies it in FROM.
 	table    string
 	holds    content
@@ -38,11 +40,17 @@ func (c column) mayBe(name string) bool {
 	return c.holds == gap || (c.name == "" && spellsExpression(name))
 }
 
+// spelled is the column as the query names it.
+func (c column) spelled(name string) column {
+	c.anyCase = c.anyCase || c.name != name
+	return c
+}
+
 func (c column) recomputed() column {
 	if c.holds == gap {
 		return c
 	}
-	return column{name: c.name, table: c.table}
+	return column{name: c.name, anyCase: c.anyCase, table: c.table}
 }
 
 // either is a column that takes some of its values from a, and the others from b.
@@ -51,7 +59,7 @@ func either(a, b column) column {
 	case b.holds == onlyNull:
 		return a
 	case a.holds == onlyNull:
-		b.name, b.table = a.name, a.table
+		b.name, b.anyCase, b.table = a.name, a.anyCase, a.table
 		return b
 	case !a.agrees(b):
 		return a.recomputed()
@@ -93,6 +101,8 @@ func (r relation) called(name string) relation {
 func (r relation) mayHide(name string) bool {
 	return slices.ContainsFunc(r, func(c column) bool { return c.mayBe(name) })
 }
+
+func (r relation) mayHave(name string) bool { return r.index(name) >= 0 || r.mayHide(name) }
 
 // named reports whether the name of every column is known.
 func (r relation) named() bool {
@@ -154,7 +164,7 @@ func (r relation) asTable(aliases []string) relation {
 func spellsExpression(name string) bool {
 	word, _, _ := strings.Cut(fold(name), "_")
 	return strings.ContainsAny(name, `(['"{$#.`) || strings.IndexAny(name, "-0123456789") == 0 ||
-		word == "null" || word == "true" || word == "false"
+		strings.Contains(fold(name), " collate ") || word == "null" || word == "true" || word == "false"
 }
 
 // fold lowers only the letters of ASCII, as DuckDB does when it compares names.

@@ -1,8 +1,6 @@
 package sqlast
 
 import (
-	"cmp"
-
 	"penstock/internal/tabular"
 )
 
@@ -24,7 +22,9 @@ func (s scope) item(n tree, alias string, before relation) column {
 		return column{holds: gap}
 	}
 	c := s.value(n, before)
-	c.name = cmp.Or(alias, c.name)
+	if alias != "" {
+		c.name, c.anyCase = alias, false
+	}
 	return c
 }
 
@@ -54,15 +54,15 @@ func (s scope) value(n tree, before relation) column {
 func (s scope) reference(path []string, before relation) column {
 	name := path[len(path)-1]
 	if c := s.find(path...); c.name != "" {
-		return c
+		return c.spelled(name)
 	}
 	// A column comes before an alias, and so does a table, which is read as a whole row.
 	aliased := before.called(name)
 	if len(path) == 1 && len(aliased) == 1 && !before.mayHide(name) &&
-		s.all.index(name) < 0 && !s.all.mayHide(name) && len(s.all.from(name)) == 0 {
-		return aliased[0]
+		!s.all.mayHave(name) && len(s.all.from(name)) == 0 {
+		return aliased[0].spelled(name)
 	}
-	return column{name: name}
+	return column{name: name, anyCase: true}
 }
 
 // spreads reports whether an expression may be the unnest of a struct, which gives a column for each field.

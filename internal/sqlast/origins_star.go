@@ -54,7 +54,7 @@ func (s scope) covered(n tree) relation {
 	var kept relation
 	for _, c := range columns {
 		doubtful := slices.ContainsFunc(excluded, func(name tree) bool { return c.mayBe(name.text("column")) })
-		if doubtful || (c.name == "" && n["expr"] != nil) {
+		if doubtful || (n["expr"] != nil && (c.name == "" || c.anyCase)) {
 			kept = append(kept, column{holds: gap})
 		} else if !slices.ContainsFunc(excluded, c.matches) && picks(c) {
 			kept = append(kept, c)
@@ -69,7 +69,7 @@ func (s scope) qualifiesKey(star tree) bool {
 	for _, renamed := range star.children("rename_list") {
 		names = append(names, renamed.child("key"))
 	}
-	return slices.ContainsFunc(names, func(name tree) bool { return name["table"] != nil && s.keys.index(name.text("column")) >= 0 })
+	return slices.ContainsFunc(names, func(name tree) bool { return name["table"] != nil && s.keys.mayHave(name.text("column")) })
 }
 
 func (c column) matches(name tree) bool {

@@ -37,6 +37,9 @@ SELECT i, s.*, l FROM n => n.i - - n.l
 SELECT * EXCLUDE ("lower(x)") FROM (SELECT k, lower(x), y FROM a) => a.k a.y
 SELECT "lower(x)" FROM (SELECT lower(x), y AS "lower(x)" FROM a) => -
 SELECT COLUMNS('^[xy]'), COLUMNS(['K']) FROM a => a.x a.y a.k
+SELECT p FROM (SELECT COLUMNS('Q|y') FROM (SELECT x AS q, Q, y FROM a)) t(p) => -
+SELECT p FROM (SELECT COLUMNS('K|y') FROM (SELECT K, y FROM a FULL JOIN c USING (k))) t(p) => -
+SELECT p FROM (SELECT COLUMNS('K|z') FROM a RIGHT JOIN (SELECT k AS "K", z FROM b) USING (k)) t(p) => -
 SELECT COLUMNS(* EXCLUDE (k)) FROM a => a.x a.y
 SELECT k AS p, lower(COLUMNS(*)), k AS q FROM a => a.k - - - a.k
 SELECT COLUMNS(lambda c: c = 'x'), y FROM a => - a.y
@@ -49,6 +52,7 @@ SELECT k FROM a RIGHT JOIN b USING (k) => b.k+a.k
 SELECT k, w FROM a FULL JOIN b USING (k) FULL JOIN c USING (k) => a.k+b.k+c.k c.w
 SELECT k FROM c, a JOIN b USING (k) => a.k+b.k
 FROM a NATURAL FULL JOIN b => a.x a.k+b.k a.y+b.y b.z
+SELECT k FROM a NATURAL JOIN (UNPIVOT b ON 'z'), c => -
 FROM a SEMI JOIN b USING (k) => a.x a.k a.y
 FROM a ANTI JOIN b ON a.k = b.k, c => a.x a.k a.y c.w c.k
 FROM a POSITIONAL JOIN c => a.x a.k a.y c.w c.k
