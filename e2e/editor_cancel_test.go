@@ -77,7 +77,7 @@ nodes:
 	defer stop()
 	looking.Go(func() {
 		for i := 0; ctx.Err() == nil; i++ {
-			look := preview.Look{Subject: preview.Subject{Pipe: "p", Params: map[string][]string{"x": {fmt.Sprint(i / 8 % rounds)}}}, Box: "n"}
+			look := preview.Target{Subject: preview.Subject{Pipe: "p", Params: map[string][]string{"x": {fmt.Sprint(i / 8 % rounds)}}}, Box: "n"}
 			got, rows := e.send("POST /api/previews/main", look), preview.Rows{}
 			if err := json.Unmarshal([]byte(got.body), &rows); err != nil || linesOf(rows.Rows) != fmt.Sprintln(6+3*(i/8%rounds)) {
 				t.Errorf("preview: %s", got.body)

@@ -106,9 +106,9 @@ func TestEveryAnswerIsAsTheDocumentSays(t *testing.T) {
 			e.send("POST /api/check", subject)
 			e.send("POST /api/bundle", subject)
 			e.send("POST /api/inspect", server.Inspection{Source: "t"})
-			e.send("POST /api/previews/main", preview.Look{Box: "t"})
-			e.send("POST /api/previews/main", preview.Look{Subject: subject, Box: "n"})
-			e.send("POST /api/previews/main", preview.Look{Subject: subject, Box: "file"})
+			e.send("POST /api/previews/main", preview.Target{Box: "t"})
+			e.send("POST /api/previews/main", preview.Target{Subject: subject, Box: "n"})
+			e.send("POST /api/previews/main", preview.Target{Subject: subject, Box: "file"})
 		})
 	}
 }
@@ -139,7 +139,7 @@ func TestAWrongCallIsToldWhatIsWrong(t *testing.T) {
 		{"POST /api/check", preview.Subject{Pipe: "p", Within: "n"}, 200, "uses no template"},
 		{"POST /api/check", preview.Subject{Pipe: "p", Params: map[string][]string{"nope": {}}}, 200, "nope"},
 		{"POST /api/check", drafted(strings.Repeat("#", 64<<20)), 413, "too large"},
-		{"POST /api/previews/main", preview.Look{Subject: p, Box: "nope"}, 200, "no node named"},
+		{"POST /api/previews/main", preview.Target{Subject: p, Box: "nope"}, 200, "no node named"},
 		{"POST /api/draft", server.Change{Subject: drafted(pipe), File: "pipes/p.yaml", Edits: []edit.Edit{{Op: edit.Delete, Node: "nope"}}}, 422, "nope"},
 		{"POST /api/draft", server.Change{Subject: p, File: "pipes/p.yaml", Edits: []edit.Edit{{Op: edit.Add, Kind: "sql"}}}, 422, "not among the drafts"},
 		{"POST /api/draft", server.Change{Subject: drafted(pipe), File: "pipes/p.yaml", Edits: []edit.Edit{{Op: edit.Set, Node: "n"}}}, 422, "message"},

@@ -9,6 +9,7 @@ import (
 
 	"penstock/internal/job"
 	"penstock/internal/preview"
+	"penstock/internal/sample"
 )
 
 func TestAPreviewFollowsEveryChangeAroundIt(t *testing.T) {
@@ -115,6 +116,9 @@ func TestSearchAndSortCoverTheWholeResult(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t, nil)
 	subject := querying(`SELECT i AS c1, -i AS c0, i % 2 AS rowid, if(i = 500, 'It''s 100%', '') COLLATE NOCASE AS search FROM range(1000) t(i)`)
+	by := func(column string, descending bool) sample.Sample {
+		return sample.Sample{Sort: []sample.Order{{Column: column, Descending: descending}}}
+	}
 	for _, c := range []struct {
 		look  preview.Look
 		first string
@@ -122,16 +126,16 @@ func TestSearchAndSortCoverTheWholeResult(t *testing.T) {
 		more  bool
 	}{
 		{preview.Look{}, "0|0|0|", 100, true},
-		{preview.Look{SortBy: "c0"}, "999|-999|1|", 100, true},
-		{preview.Look{SortBy: "c1", Descending: true, Search: "-99"}, "999|-999|1|", 11, false},
-		{preview.Look{SortBy: `c0" DESC --`}, "0|0|0|", 100, true},
+		{preview.Look{Sample: by("c0", false)}, "999|-999|1|", 100, true},
+		{preview.Look{Sample: by("c1", true), Search: "-99"}, "999|-999|1|", 11, false},
+		{preview.Look{Sample: by(`c0" DESC --`, false)}, "", 0, false},
 		{preview.Look{Search: "iT'S 100%"}, "500|-500|0|It's 100%", 1, false},
 		{preview.Look{Search: "_"}, "", 0, false},
 	} {
 		c.look.Subject, c.look.Box = subject, "n"
 		rows := ask[preview.Rows](e, "POST /api/previews/main", c.look)
 		first, _, _ := strings.Cut(linesOf(rows.Rows), "\n")
-		e.equal(c.look.Search+c.look.SortBy, fmt.Sprint(first, len(rows.Rows), rows.More, rows.Problems), fmt.Sprint(c.first, c.rows, c.more, []int{}))
+		e.equal(fmt.Sprint(c.look.Search, c.look.Sample), fmt.Sprint(first, len(rows.Rows), rows.More, rows.Problems), fmt.Sprint(c.first, c.rows, c.more, []int{}))
 	}
 	e.equal("more than exactly 100 rows", e.look(querying("FROM range(100); -- note"), "n").More, false)
 	e.equal("a long cell", e.shown(querying("SELECT repeat('é', 20000)"), "n"), strings.Repeat("é", preview.Clip+1)+"\n")

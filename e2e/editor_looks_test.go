@@ -26,7 +26,7 @@ func (e editor) check(subject preview.Subject) preview.Checked {
 
 func (e editor) look(subject preview.Subject, box string) preview.Rows {
 	e.Helper()
-	return ask[preview.Rows](e, "POST /api/previews/main", preview.Look{Subject: subject, Box: box})
+	return ask[preview.Rows](e, "POST /api/previews/main", preview.Target{Subject: subject, Box: box})
 }
 
 // shown is a preview that must succeed, with a line for each row.
@@ -81,7 +81,7 @@ const forever = "SELECT max(hash(i)) AS most FROM range(100000000000000) t(i)"
 // begin starts a preview, and returns once the engine is at work on it.
 func (e editor) begin(ctx context.Context, panel string, subject preview.Subject) <-chan reply {
 	e.Helper()
-	request, answer := e.request(ctx, "POST /api/previews/"+panel, preview.Look{Subject: subject, Box: "n"}), make(chan reply, 1)
+	request, answer := e.request(ctx, "POST /api/previews/"+panel, preview.Target{Subject: subject, Box: "n"}), make(chan reply, 1)
 	go func() { answer <- exchange(request) }()
 	e.awaitProgress(panel, func(p preview.Progress) bool { return p.Label == "computing p" })
 	return answer

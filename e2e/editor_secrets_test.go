@@ -29,19 +29,19 @@ func TestNoNameLeadsToAFileOrAURL(t *testing.T) {
 		}
 	}
 	for _, name := range []string{outside, "../002/t.csv", ".env", ".hidden/t.csv", "data/.t.csv", "data/../.hidden/t.csv", "pipes/.p.yaml", "link.csv", "loose.csv", remote.URL + "/t.csv"} {
-		refused("POST /api/previews/main", preview.Look{Box: name})
-		refused("POST /api/previews/main", preview.Look{Subject: querying("SELECT 1"), Box: "source:" + name})
-		refused("POST /api/previews/main", preview.Look{Subject: preview.Subject{Pipe: name}, Box: "n"})
+		refused("POST /api/previews/main", preview.Target{Box: name})
+		refused("POST /api/previews/main", preview.Target{Subject: querying("SELECT 1"), Box: "source:" + name})
+		refused("POST /api/previews/main", preview.Target{Subject: preview.Subject{Pipe: name}, Box: "n"})
 		refused("POST /api/inspect", server.Inspection{Source: name})
 		refused("POST /api/bundle", preview.Subject{Pipe: name})
 		refused("GET /api/file?path="+url.QueryEscape(name), nil)
-		refused("POST /api/previews/main", preview.Look{Subject: querying("FROM read_text('" + name + "')"), Box: "n"})
+		refused("POST /api/previews/main", preview.Target{Subject: querying("FROM read_text('" + name + "')"), Box: "n"})
 		if name == "loose.csv" { // a quoted path within the project is a source
 			continue
 		}
-		refused("POST /api/previews/main", preview.Look{Subject: querying("FROM '" + name + "'"), Box: "n"})
+		refused("POST /api/previews/main", preview.Target{Subject: querying("FROM '" + name + "'"), Box: "n"})
 		if name != "link.csv" { // a source may follow a link
-			refused("POST /api/previews/main", preview.Look{Subject: preview.Subject{Drafts: map[string]string{"sources/s.yaml": fmt.Sprintf("file: %q\nformat: csv", name)}}, Box: "s"})
+			refused("POST /api/previews/main", preview.Target{Subject: preview.Subject{Drafts: map[string]string{"sources/s.yaml": fmt.Sprintf("file: %q\nformat: csv", name)}}, Box: "s"})
 		}
 	}
 }
@@ -81,7 +81,7 @@ func TestAURLsCredentialsAreInNoAnswer(t *testing.T) {
 			for call, body := range map[string]any{
 				"GET /api/project": nil, "GET /api/overview": nil, "GET /api/jobs": nil, "GET /api/runs": nil, "GET /api/runs/1": nil,
 				"POST /api/draft": subject, "POST /api/check": subject, "POST /api/inspect": server.Inspection{Source: "t"},
-				"POST /api/previews/node": preview.Look{Subject: subject, Box: "n"}, "POST /api/previews/source": preview.Look{Box: "t"},
+				"POST /api/previews/node": preview.Target{Subject: subject, Box: "n"}, "POST /api/previews/source": preview.Target{Box: "t"},
 			} {
 				if got := e.send(call, body); strings.Contains(got.body, "hush") {
 					t.Errorf("%s: %s", call, got.body)

@@ -21,13 +21,14 @@ const defaultLimit = 100
 func (a *app) showCommand() *cobra.Command {
 	var view plan.View
 	var options assignments
-	var format string
+	var format, saved string
 	command := &cobra.Command{
 		Use:   "show TARGET-OR-FILE",
 		Short: "Print the current rows of a pipe, a node, a source or a file",
 		Long:  "Print the current rows of a pipe, a node, a source or a file.\nIt computes what it needs, and writes no export. A file needs no project.",
 		Example: `  penstock show sales.paid
   penstock show sales --filter "revenue > 100" --sort "revenue DESC" --limit 10
+  penstock show sales.paid --view "Large orders"
   penstock show sales.paid --failing unique_order_id
   penstock show downloads/orders.csv --limit 0 --format parquet > orders.parquet`,
 		Args:              cobra.ExactArgs(1),
@@ -42,7 +43,14 @@ func (a *app) showCommand() *cobra.Command {
 			}
 			ctx := command.Context()
 			return a.printRows(ctx, format, looksLikeFile(args[0]), func(w *workspace.Workspace) (*explore.Rows, error) {
-				return w.Look(ctx, a.request.plan(), args[0], view, a.console)
+				if saved == "" {
+					return w.Look(ctx, a.request.plan(), args[0], view, a.console)
+				}
+				rows, err := w.View(ctx, a.request.plan(), args[0], saved, a.console)
+				if err == nil {
+					rows.Limit = view.Limit
+				}
+				return rows, err
 			}, func(rows int64) {
 				if !command.Flags().Changed("limit") && rows == defaultLimit {
 					a.console.print(fmt.Sprintf("note: stopped at %d rows; --limit 0 prints all", defaultLimit))
@@ -56,6 +64,10 @@ func (a *app) showCommand() *cobra.Command {
 	command.Flags().StringVar(&view.Failing, "failing", "", "print what fails the node's `TEST`")
 	addFormatFlag(command, &format)
 	addOptionFlag(command, &options)
+	command.Flags().StringVar(&saved, "view", "", "print the rows of the saved view `NAME`")
+	for _, other := range []string{"filter", "sort", "failing", "option"} {
+		command.MarkFlagsMutuallyExclusive("view", other)
+	}
 	return a.samples(command)
 }
 
@@ -135,14 +147,17 @@ func (a *app) printRows(ctx context.Context, formatName string, anywhere bool, o
 	})
 }
 
+func shortType(name string) string {
+	return runewidth.Truncate(strings.ToLower(strings.ReplaceAll(name, " WITH TIME ZONE", "TZ")), 24, "…")
+}
+
 func (a *app) printAsTable(ctx context.Context, rows *explore.Rows, scratch string) (count int64, err error) {
 	const widestOnTerminal = 60
 	onTerminal := terminalWidth(a.out) > 0
 	var names, types []string
 	var right []bool
 	for _, column := range rows.Columns {
-		kind := strings.ToLower(strings.ReplaceAll(column.Type, " WITH TIME ZONE", "TZ"))
-		names, types = append(names, column.Name), append(types, runewidth.Truncate(kind, 24, "…"))
+		names, types = append(names, column.Name), append(types, shortType(column.Type))
 		right = append(right, column.IsNumber())
 	}
 	t := newTable(a.out, right, names, types)

@@ -132,7 +132,7 @@ func (s *Session) overEmpty(step *plan.Step, sql diag.Text) (diag.Text, map[stri
 		fusion.Read(input)
 	}
 	fusion.Values = step.Values.UsedIn(sql.Value)
-	return fusion.With(sql), fusion.Bound()
+	return fusion.With(sql), fusion.Values.Bound()
 }
 
 func (s *Session) describe(ctx context.Context, step *plan.Step, sql diag.Text) ([]tabular.Column, error) {

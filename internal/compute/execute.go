@@ -138,7 +138,11 @@ func (s *Session) home(step *plan.Step, file *draft) (table string, home duck.Ob
 
 // Write adds a copy's reading to the fusion, and returns the rest of it.
 func (s *Session) Write(fusion *plan.Fusion, c Copy) plan.Write {
-	query, notes := c.Format.Select(fusion.Read(c.Rows), s.Columns(c.Rows))
+	return s.write(fusion.Read(c.Rows), c)
+}
+
+func (s *Session) write(table string, c Copy) plan.Write {
+	query, notes := c.Format.Select(table, s.Columns(c.Rows))
 	for _, note := range notes {
 		s.noteOnce(c.For, true, note) // the statement may be redone node by node
 	}
@@ -177,7 +181,7 @@ func (s *Session) run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, w
 		work.Executed(fusion, sql)
 	}
 	progress, end := s.monitor.Begin(s.label(fusion))
-	err := do(duck.Statement{SQL: sql.Value, Values: fusion.Bound(), Progress: progress})
+	err := do(duck.Statement{SQL: sql.Value, Values: fusion.Values.Bound(), Progress: progress})
 	end()
 	for _, step := range fusion.Steps {
 		if step.Source != nil && ctx.Err() == nil {

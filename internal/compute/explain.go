@@ -43,6 +43,14 @@ func explain(code diag.Code, statement, fallback diag.Text, failure *duck.Error)
 
 var missingColumn = regexp.MustCompile(`does not have a column named "(.+)"|Column "(.+)" (?:does not exist on \w+ side|in \w+ list not found)|Referenced column "?(.+?)"? (?:was )?not found`)
 
+// missingIn names the column that the engine did not find, if that is what its message says.
+func missingIn(message string) string {
+	if match := missingColumn.FindStringSubmatch(message); match != nil {
+		return match[1] + match[2] + match[3]
+	}
+	return ""
+}
+
 // explainBind explains the failure of a statement that holds sql.
 func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement, sql diag.Text, err error) error {
 	failure, ok := errors.AsType[*duck.Error](err)
@@ -55,11 +63,10 @@ func (s *Session) explainBind(ctx context.Context, step *plan.Step, statement, s
 		problem.Message += " has many values in a group"
 		return problem.Hintf("list it under `by`, or put it inside an aggregate such as sum or max")
 	}
-	match := missingColumn.FindStringSubmatch(problem.Message)
-	if match == nil {
+	name := missingIn(problem.Message)
+	if name == "" {
 		return problem
 	}
-	name := match[1] + match[2] + match[3]
 	if failure.Start < 0 {
 		problem.Span = firstMention(sql, name).Span()
 	}

@@ -8,6 +8,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
+	"penstock/internal/stats"
 )
 
 // MaxKeptRows is the size above which reading a node's copy saves less than writing it costs.
@@ -60,17 +61,35 @@ func (s *Session) WorthKeeping(ctx context.Context, goal *plan.Step) (steps []*p
 // Keep stores a bound step for later looks, unless it is too large. A run takes such a result as its own,
 // unless it follows from a draw.
 func (s *Session) Keep(ctx context.Context, step *plan.Step) error {
+	return s.keep(ctx, step, step.Source == nil)
+}
+
+// Secure stores a bound step whatever its size, after the pinned steps that its rows follow from.
+func (s *Session) Secure(ctx context.Context, goal *plan.Step) error {
+	fusion := s.fuseFromStored()
+	fusion.Read(goal)
+	for _, step := range fusion.Steps {
+		if step == goal || step.Pinned() {
+			if err := s.keep(ctx, step, false); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Session) keep(ctx context.Context, step *plan.Step, bounded bool) error {
 	st := s.states[step]
 	if step.Source == nil && ((s.Locate(ctx, step) && st.home.Database) || s.belowALostDraw(step)) {
 		return nil
 	}
 	if step.Source != nil || st.located == "" {
-		if large, err := s.holdToKeep(ctx, step); large || err != nil {
+		if large, err := s.holdToKeep(ctx, step, bounded); large || err != nil {
 			return err
 		}
 	}
 	rows := st.held
-	if step.Source == nil && rows > MaxKeptRows {
+	if bounded && rows > MaxKeptRows {
 		s.store.Facts.Put("large:"+s.Lineage(step), true)
 		return s.Release(ctx, []*plan.Step{step})
 	}
@@ -83,6 +102,17 @@ func (s *Session) Keep(ctx context.Context, step *plan.Step) error {
 	}
 	step.Parsed = step.Source != nil
 	return nil
+}
+
+// Statistics are those kept with the step's result, or nil.
+func (s *Session) Statistics(step *plan.Step) (kept *stats.Statistics) {
+	s.store.Facts.Get("statistics:"+s.Key(step), &kept)
+	return kept
+}
+
+// KeepStatistics keeps them for as long as the step has this result.
+func (s *Session) KeepStatistics(step *plan.Step, statistics stats.Statistics) {
+	s.store.Facts.Put("statistics:"+s.Key(step), statistics)
 }
 
 // fuseFromStored looks past the rows that are only in memory, as a pivot leaves those above it.
@@ -105,20 +135,29 @@ func (s *Session) belowALostDraw(step *plan.Step) bool {
 	})
 }
 
-// holdToKeep computes all of a source, and of a node no more than shows that it is too large.
-func (s *Session) holdToKeep(ctx context.Context, step *plan.Step) (large bool, err error) {
+// holdToKeep computes a step or, if bounded, no more of it than shows that it is too large.
+func (s *Session) holdToKeep(ctx context.Context, step *plan.Step, bounded bool) (large bool, err error) {
 	work := Work{Hold: []*plan.Step{step}, ToFile: step.Large()}
-	if step.Source == nil {
-		if err := s.holdOnTheWay(ctx, step); err != nil {
-			return false, err
-		}
-		if large, err := s.countsOver(ctx, step); large || err != nil {
-			return large, err
-		}
-		work.Limit = MaxKeptRows + 1
+	if err := s.holdOnTheWay(ctx, step); err != nil {
+		return false, err
 	}
-	_, err = s.Execute(ctx, work)
-	return false, err
+	last := func() error {
+		_, err := s.Execute(ctx, work)
+		return err
+	}
+	if !bounded {
+		return false, s.Retrying(ctx, step, func() error {
+			if step.Source == nil && s.states[step].located != "" { // redoing the nodes has computed this one too
+				return nil
+			}
+			return last()
+		})
+	}
+	if large, err := s.countsOver(ctx, step); large || err != nil {
+		return large, err
+	}
+	work.Limit = MaxKeptRows + 1
+	return false, last()
 }
 
 // countsOver spares writing a million rows only to drop them. Counting reads few of the columns.

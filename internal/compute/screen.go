@@ -17,7 +17,7 @@ func (s *Session) clears(ctx context.Context, check *plan.Check) bool {
 		}
 		fusion, rows := s.Fuse(), 0
 		sql := fusion.With(diag.Text{Value: "SELECT 1 FROM " + fusion.Read(screen) + " LIMIT 1"})
-		err := s.engine.Query(ctx, duck.Statement{SQL: sql.Value, Values: fusion.Bound()}, func([]any) error { rows++; return nil })
+		err := s.engine.Query(ctx, duck.Statement{SQL: sql.Value, Values: fusion.Values.Bound()}, func([]any) error { rows++; return nil })
 		return err == nil && rows == 0
 	})
 }

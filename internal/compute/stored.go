@@ -109,6 +109,7 @@ func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error 
 
 func (s *Session) attach(ctx context.Context, st *state, path string) error {
 	result := database(st.key)
+	result.Edition = s.store.Results.Edition(st.key)
 	err := s.engine.Ensure(ctx, result, duck.Statement{SQL: "ATTACH IF NOT EXISTS " + quote.Text(path) + " AS " + result.Name + " (TYPE duckdb, READ_ONLY)"})
 	if err == nil {
 		st.located, st.home = "FROM "+result.Name+".result", result

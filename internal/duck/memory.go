@@ -46,17 +46,26 @@ func (s Statement) Hash() string { return digest.Of(s.SQL, fmt.Sprint(s.Values))
 type Object struct {
 	Name     string
 	Database bool
+	// Edition changes when a database's file has been replaced.
+	Edition string
 }
 
 // Ensure runs the statement that makes an object, unless that is there already.
 func (e *Engine) Ensure(ctx context.Context, object Object, create Statement) error {
-	_, err := Remember(e, "object "+object.Name, func() (int64, error) {
+	edition, err := Remember(e, "object "+object.Name, func() (string, error) {
 		if object.Database {
 			e.memory.attached.Add(1)
 		}
-		return e.Exec(ctx, create)
+		_, err := e.Exec(ctx, create)
+		return object.Edition, err
 	})
-	return err
+	if err != nil || edition == object.Edition {
+		return err
+	}
+	if err := e.Drop(ctx, []Object{object}); err != nil {
+		return err
+	}
+	return e.Ensure(ctx, object, create)
 }
 
 // Drop removes objects, of which some may never have been made.

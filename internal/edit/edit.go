@@ -30,11 +30,13 @@ const (
 	Duplicate Op = "duplicate"
 	// Delete removes Node. Its readers read its input instead.
 	Delete Op = "delete"
+	// Detach replaces the use Node with its template's nodes. That takes the whole project, so Apply's caller does it.
+	Detach Op = "detach"
 )
 
 // Edit is one change to a pipe or a template. A table is named as in `from:`.
 type Edit struct {
-	Op      Op     `json:"op" enum:"add,set,set_head,connect,disconnect,rename,duplicate,delete"`
+	Op      Op     `json:"op" enum:"add,set,set_head,connect,disconnect,rename,duplicate,delete,detach"`
 	Node    string `json:"node,omitempty"`
 	Name    string `json:"name,omitempty"`
 	Kind    string `json:"kind,omitempty"`

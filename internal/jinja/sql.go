@@ -49,6 +49,15 @@ func (b Bindings) UsedIn(sql string) Bindings {
 	return used
 }
 
+// Bound gives the values in the form that the engine takes.
+func (b Bindings) Bound() map[string]any {
+	bound := map[string]any{}
+	for name, binding := range b {
+		bound[name] = binding.Value.Bound()
+	}
+	return bound
+}
+
 // SQL expands a template, and adds a binding for each value in it.
 func SQL(source diag.Text, scope Scope, bindings Bindings) (diag.Text, *diag.Diagnostic) {
 	s := &sqlSink{bindings: bindings}

@@ -29,6 +29,14 @@ type Test struct {
 	Unit string
 }
 
+// AsWritten gives the test as the query of a `-- @test`.
+func (t Test) AsWritten() string {
+	if t.Condition.Value != "" {
+		return "SELECT * FROM " + Output + " WHERE " + strings.TrimSpace(t.Condition.Value)
+	}
+	return strings.TrimSpace(strings.ReplaceAll(t.SQL.Value, quote.Name(Output), Output))
+}
+
 var (
 	severities = []string{"error", "warning"}
 	testForms  = map[string]func(config *spec.Value) Test{

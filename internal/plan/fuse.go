@@ -83,12 +83,3 @@ func (f *Fusion) With(last diag.Text, writes ...Write) diag.Text {
 	sql.Add(last)
 	return sql.Text()
 }
-
-// Bound gives the values in the form that the engine takes.
-func (f *Fusion) Bound() map[string]any {
-	bound := map[string]any{}
-	for name, binding := range f.Values {
-		bound[name] = binding.Value.Bound()
-	}
-	return bound
-}

@@ -14,6 +14,7 @@ import (
 	"penstock/internal/jinja"
 	"penstock/internal/project"
 	"penstock/internal/source"
+	"penstock/internal/sqlast"
 	"penstock/internal/value"
 )
 
@@ -125,6 +126,22 @@ func (c *Compiler) narrow(ctx context.Context, rows *Step, view View) *Step {
 	// An export's own problems, such as a wrong path, would otherwise go unseen.
 	step.Gate = rows
 	return step
+}
+
+// Condition expands a sample's filter, and checks it as a filter node's is: it is one expression over one row.
+func (c *Compiler) Condition(ctx context.Context, written string) (diag.Text, jinja.Bindings, error) {
+	values, step := jinja.Bindings{}, &Step{}
+	expanded, problem := jinja.SQL(diag.Argument("filter", written), jinja.Scope{Fixed: c.fixed}, values)
+	if problem != nil {
+		return diag.Text{}, nil, problem
+	}
+	condition := &sqlast.Expression{SQL: expanded}
+	query, err := sqlast.ParseExpressions(ctx, c.engine, []*sqlast.Expression{condition})
+	if err != nil {
+		return diag.Text{}, nil, err
+	}
+	c.refusePlaceholders(step, query.Params, values)
+	return condition.SQL, values.UsedIn(condition.SQL.Value), step.Problems.Err()
 }
 
 // Query plans a SELECT over the sources and shared pipes. Each --param is text to its template.

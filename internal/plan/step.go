@@ -4,6 +4,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/format/output"
@@ -99,6 +100,14 @@ func (s *Step) Rows() *Step {
 		return s.Inputs[0]
 	}
 	return s
+}
+
+// Alias is what a condition on its rows may call them.
+func (s *Step) Alias() string {
+	if s.Node == "" {
+		return s.Name
+	}
+	return s.Node[strings.LastIndex(s.Node, ".")+1:]
 }
 
 // Needs lists the steps that must succeed before this one can.

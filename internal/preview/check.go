@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"penstock/internal/compute"
+	"penstock/internal/digest"
 	"penstock/internal/explore"
 	"penstock/internal/plan"
 	"penstock/internal/run"
 	"penstock/internal/secret"
-	"penstock/internal/tabular"
 	"penstock/internal/workspace"
 )
 
@@ -22,25 +22,35 @@ type Checked struct {
 	Variables map[string]string `json:"variables"`
 }
 
-// Facts are those of one box.
-type Facts struct {
-	// Key changes when its rows may. It is empty while they cannot be computed.
-	Key     string           `json:"key,omitempty"`
-	Columns []tabular.Column `json:"columns,omitempty"`
-	compute.Kept
-	// BlockedBy is the box above whose fault stops this one.
-	BlockedBy string `json:"blocked_by,omitempty"`
-	// Sample describes the development samples that its rows come from.
-	Sample []string `json:"sample,omitempty"`
-	Tests  int      `json:"tests,omitempty"`
-	// Step is its name in runs.
-	Step string `json:"step"`
-	// These four are as in `penstock status`.
-	Valid    bool              `json:"valid,omitempty"`
-	Cause    string            `json:"cause,omitempty"`
-	CausedBy string            `json:"caused_by,omitempty"`
-	Failed   bool              `json:"failed,omitempty"`
-	Values   map[string]string `json:"values,omitempty"`
+// survey is a whole pipe, compiled and assessed.
+type survey struct {
+	compiler *plan.Compiler
+	canvas   *plan.Canvas
+	plan     *plan.Plan
+	session  *compute.Session
+	statuses map[string]run.Status
+}
+
+func (subject Subject) survey(ctx context.Context, w *workspace.Workspace, sampled bool) (v *survey, err error) {
+	v = &survey{}
+	if v.compiler, err = w.Compiler(subject.request(sampled)); err != nil {
+		return v, err
+	}
+	if v.canvas, err = v.compiler.Canvas(ctx, subject.Pipe, subject.Within); err != nil {
+		return v, err
+	}
+	if v.plan, err = v.compiler.Targets(ctx, []string{subject.Pipe}, true); err != nil {
+		return v, err
+	}
+	v.canvas.Cover(v.plan)
+	rebinding := workspace.Browsing()
+	rebinding.Rebind = true
+	if v.session, err = w.Session(ctx, v.plan, rebinding, &watcher{}); err != nil {
+		return v, err
+	}
+	statuses, err := run.Statuses(ctx, v.session, w.Store, v.plan, v.compiler.Environment)
+	v.statuses = byName(statuses)
+	return v, err
 }
 
 // Check validates a draft as `penstock check` would if it were saved.
@@ -48,94 +58,69 @@ func (s *Service) Check(ctx context.Context, subject Subject) (Checked, error) {
 	checked, placer := Checked{Boxes: map[string]Facts{}, Script: []Section{}, Variables: map[string]string{}}, placer{}
 	err := s.limited(ctx, "the check", func(ctx context.Context) error {
 		return s.checks.Use(ctx, subject.Drafts, func(w *workspace.Workspace) error {
-			compiler, canvas, err := subject.canvas(ctx, w)
+			v, err := subject.survey(ctx, w, true)
+			if v.canvas == nil {
+				return err
+			}
+			secrets := secret.Among(w.Project, v.compiler.Variables())
+			placer, checked.Variables = newPlacer(w, v.canvas), secrets.Variables(v.compiler.Variables())
 			if err != nil {
 				return err
 			}
-			secrets := secret.Among(w.Project, compiler.Variables())
-			placer, checked.Variables = newPlacer(w, canvas), secrets.Variables(compiler.Variables())
-			p, err := compiler.Targets(ctx, []string{subject.Pipe}, true)
+			problems, err := explore.Check(ctx, v.session, v.plan)
 			if err != nil {
 				return err
 			}
-			canvas.Cover(p)
-			rebinding := policy()
-			rebinding.Rebind = true
-			session, err := w.Session(ctx, p, rebinding, &watcher{})
-			if err != nil {
-				return err
+			var full *survey
+			if slices.ContainsFunc(v.plan.Steps, func(step *plan.Step) bool { return len(step.Samples) > 0 }) {
+				if full, err = subject.survey(ctx, w, false); err != nil {
+					return err
+				}
 			}
-			problems, err := explore.Check(ctx, session, p)
-			if err != nil {
-				return err
-			}
-			statuses, err := run.Statuses(ctx, session, w.Store, p, compiler.Environment)
-			if err != nil {
-				return err
-			}
-			checked.Boxes, checked.Script = describe(session, canvas, statuses, secrets), script(session, p, canvas, w.Project.Zone.String(), secrets)
-			return append(problems, canvas.UnitTestProblems()...).Err()
+			checked.Boxes, checked.Script = describe(w, v, full, secrets), script(v.session, v.plan, v.canvas, w.Project.Zone.String(), secrets)
+			subject.markEdited(ctx, w, v.canvas, checked.Boxes)
+			return append(problems, v.canvas.UnitTestProblems()...).Err()
 		})
 	})
 	checked.Problems, err = placer.asProblems(err)
 	return checked, err
 }
 
-func describe(session *compute.Session, canvas *plan.Canvas, statuses []run.Status, secrets secret.Set) map[string]Facts {
-	byName := map[string]run.Status{}
-	for _, status := range statuses {
-		byName[status.Name] = status
+// markEdited finds the boxes whose rows the drafts change. All are new if what is saved cannot be compiled.
+func (subject Subject) markEdited(ctx context.Context, w *workspace.Workspace, drafted *plan.Canvas, boxes map[string]Facts) {
+	if !subject.Drafts.Differ(w.Root) {
+		return
 	}
-	all := map[string]Facts{}
-	for _, box := range canvas.Boxes {
-		step, status := box.Step, byName[box.Step.Name]
-		facts := Facts{Step: step.Name, Columns: session.Columns(step), Sample: samples(step), Tests: countTests(step),
-			Valid: status.Valid(), Cause: secrets.Cause(status.Cause), CausedBy: status.CausedBy, Failed: status.Failed, Values: map[string]string{}}
-		if rows := step.Rows(); facts.Columns != nil {
-			facts.Key, facts.Kept = session.Lineage(rows), session.Kept(rows)
-		}
-		if step.Source != nil && facts.Columns != nil && !step.Sample.Partial() {
-			facts.Rows = &session.Table(step).Rows
-		}
-		for _, binding := range secrets.Bindings(step.Values) {
-			facts.Values[binding.Label] = binding.Value.String()
-		}
-		all[box.ID] = facts
-	}
-	for _, box := range canvas.Boxes {
-		if facts := all[box.ID]; facts.Columns == nil {
-			facts.BlockedBy = blocker(box, all)
-			all[box.ID] = facts
+	saved, code := map[string]string{}, deepCode{}
+	if compiler, err := w.SavedCompiler(subject.request(true)); err == nil {
+		if canvas, _ := compiler.Canvas(ctx, subject.Pipe, subject.Within); canvas != nil {
+			for _, box := range canvas.Boxes {
+				saved[box.ID] = code.of(box.Step)
+			}
 		}
 	}
-	return all
+	for _, box := range drafted.Boxes {
+		facts := boxes[box.ID]
+		switch before, known := saved[box.ID]; {
+		case !known && box.Role != plan.SourceRole && box.Role != plan.PipeRole:
+			facts.Draft = "new"
+		case known && before != code.of(box.Step):
+			facts.Draft = "edited"
+		}
+		boxes[box.ID] = facts
+	}
 }
 
-// blocker relies on the boxes above having theirs already.
-func blocker(box plan.Box, all map[string]Facts) string {
-	for _, id := range append(slices.Clone(box.Reads), box.Of) {
-		switch above, known := all[id]; {
-		case above.BlockedBy != "":
-			return above.BlockedBy
-		case known && above.Columns == nil:
-			return id
-		}
-	}
-	return ""
-}
+// deepCode hashes what a step and all above it do.
+type deepCode map[*plan.Step]string
 
-func countTests(step *plan.Step) (count int) {
-	for _, check := range step.Checks {
-		if !check.Message && check.Query.Owner == nil {
-			count++
+func (d deepCode) of(step *plan.Step) string {
+	if d[step] == "" {
+		parts := []string{step.Code}
+		for _, input := range step.Inputs {
+			parts = append(parts, d.of(input))
 		}
+		d[step] = digest.Of(parts)
 	}
-	return count
-}
-
-func samples(step *plan.Step) (shown []string) {
-	for _, sampled := range step.Samples {
-		shown = append(shown, sampled.Name+": "+sampled.Sample.String())
-	}
-	return shown
+	return d[step]
 }

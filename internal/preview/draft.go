@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"slices"
 
 	"penstock/internal/diag"
 	"penstock/internal/edit"
@@ -23,6 +24,7 @@ type Draft struct {
 	Templates []string      `json:"templates,omitempty" doc:"The files of those that the pipe uses."`
 	Params    []Param       `json:"params,omitempty" doc:"The pipe's, also in an opened component."`
 	Edited    string        `json:"edited,omitempty" doc:"The node that the last edit made or changed."`
+	Notes     []string      `json:"notes,omitempty" doc:"Of what detaching did."`
 }
 
 // Param is one that a preview or a run may be given.
@@ -40,6 +42,12 @@ func (s *Service) Draft(ctx context.Context, subject Subject, file string, edits
 		return draft, diag.Usagef("the edits are for %q, whose text is not among the drafts", file)
 	}
 	for _, e := range edits {
+		if e.Op == edit.Detach {
+			if draft.Notes, err = s.detach(ctx, subject, drafts, e.Node); err != nil {
+				return draft, err
+			}
+			continue
+		}
 		edited, err := edit.Apply(ctx, file, drafts[file], e, s.tracer(subject, file))
 		if err != nil {
 			return draft, err
@@ -47,7 +55,11 @@ func (s *Service) Draft(ctx context.Context, subject Subject, file string, edits
 		drafts[file], draft.Edited = edited.Text, edited.Node
 	}
 	err = s.drafts.Use(ctx, drafts, func(w *workspace.Workspace) error {
-		_, canvas, err := subject.canvas(ctx, w)
+		compiler, err := w.Compiler(subject.request(true))
+		if err != nil {
+			return err
+		}
+		canvas, err := compiler.Canvas(ctx, subject.Pipe, subject.Within)
 		if canvas == nil {
 			return err
 		}
@@ -58,6 +70,18 @@ func (s *Service) Draft(ctx context.Context, subject Subject, file string, edits
 		return ctx.Err()
 	})
 	return draft, err
+}
+
+// detach changes the pipe's text among the drafts.
+func (s *Service) detach(ctx context.Context, subject Subject, drafts workspace.Drafts, node string) (notes []string, err error) {
+	err = s.drafts.Use(ctx, drafts, func(w *workspace.Workspace) error {
+		detached, err := w.Detach(ctx, plan.Request{Environment: subject.Environment, Params: subject.Params}, subject.Pipe+"."+node, &watcher{})
+		if err == nil {
+			drafts[detached.File], notes = string(detached.Content), slices.Concat(detached.Warnings, detached.Notes)
+		}
+		return err
+	})
+	return notes, err
 }
 
 func paramsOf(pipe *project.Pipe) []Param {
@@ -87,7 +111,7 @@ func (s *Service) tracer(subject Subject, file string) edit.Tracer {
 			if definition == nil {
 				return diag.Usagef("%s is not a pipe or a template", file)
 			}
-			compiler, err := Subject{Environment: subject.Environment}.compiler(w)
+			compiler, err := w.Compiler(Subject{Environment: subject.Environment}.request(true))
 			if err == nil {
 				traced, err = compiler.Reads(ctx, definition)
 			}

@@ -15,7 +15,7 @@ const headStart = 50 * time.Millisecond
 
 // wish is a preview that has been answered, with the code of each step behind it.
 type wish struct {
-	Look
+	Target
 	steps map[string]bool
 }
 
@@ -44,7 +44,7 @@ func startKeeper(root string, cached func()) *keeper {
 			case w := <-k.next:
 				time.Sleep(headStart)
 				// A failure only costs speed, and the user meets its cause in a preview or a run.
-				_ = k.pool.Use(ctx, w.Drafts, func(in *workspace.Workspace) error { return k.fulfil(ctx, in, w.Look) })
+				_ = k.pool.Use(ctx, w.Drafts, func(in *workspace.Workspace) error { return k.fulfil(ctx, in, w.Target) })
 			case <-ctx.Done():
 				return
 			}
@@ -53,7 +53,11 @@ func startKeeper(root string, cached func()) *keeper {
 	return k
 }
 
-func (k *keeper) wish(w wish) {
+func (k *keeper) wish(t Target, p *plan.Plan) {
+	w := wish{t, map[string]bool{}}
+	for _, step := range p.Steps {
+		w.steps[step.Code] = true
+	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.storing != nil && !w.steps[k.storing.Code] {
@@ -66,16 +70,16 @@ func (k *keeper) wish(w wish) {
 	k.next <- w
 }
 
-func (k *keeper) fulfil(ctx context.Context, w *workspace.Workspace, look Look) error {
-	_, p, err := look.plan(ctx, w)
+func (k *keeper) fulfil(ctx context.Context, w *workspace.Workspace, t Target) error {
+	sc, err := t.compile(ctx, w, true)
 	if err != nil || len(k.next) > 0 {
 		return err
 	}
-	session, err := w.Session(ctx, p, policy(), &watcher{})
+	session, err := w.Session(ctx, sc.plan, workspace.Browsing(), &watcher{})
 	if err != nil {
 		return err
 	}
-	steps := session.WorthKeeping(ctx, p.Goals[0].Rows())
+	steps := session.WorthKeeping(ctx, sc.step.Rows())
 	for _, step := range steps {
 		if len(k.next) > 0 {
 			break

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"penstock/internal/plan"
+	"penstock/internal/workspace"
 )
 
 // ErrReplaced ends a preview whose panel has asked for a newer one.
@@ -52,6 +53,12 @@ func (w *watcher) Note(step *plan.Step, warning bool, message string) {
 	w.notes = append(w.notes, Note{warning, message, step})
 }
 
+func (w *watcher) forget() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.notes = nil
+}
+
 // about gives the step's own notes, and the warnings of those above it.
 func (w *watcher) about(step *plan.Step) []Note {
 	w.mu.Lock()
@@ -64,6 +71,15 @@ type panel struct {
 	watcher
 	cancel context.CancelCauseFunc
 	done   chan struct{}
+}
+
+// inPanel lends a workspace to work that takes the place of the panel's older work.
+func (s *Service) inPanel(ctx context.Context, name string, drafts workspace.Drafts, work func(context.Context, *workspace.Workspace, *watcher) error) error {
+	ctx, watcher, leave := s.occupy(ctx, name)
+	defer leave()
+	return s.limited(ctx, "the preview", func(ctx context.Context) error {
+		return s.looks.Use(ctx, drafts, func(w *workspace.Workspace) error { return work(ctx, w, watcher) })
+	})
 }
 
 // occupy stops the panel's preview, and makes way for another until leave is called.

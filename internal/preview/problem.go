@@ -34,19 +34,23 @@ func newPlacer(w *workspace.Workspace, canvas *plan.Canvas) placer {
 func (p placer) place(problems diag.List) []Problem {
 	placed := []Problem{}
 	for _, d := range problems.Sorted() {
-		problem := Problem{Diagnostic: *d}
-		if p.outline != nil && d.File == p.canvas.Definition.File && d.Line > 0 {
-			place := p.outline.Locate(d.Span)
-			problem.Place, problem.Box = &place, place.Node
-			p.pointAtMissingKey(problem)
-		} else if p.canvas != nil {
-			problem.Box = p.boxOf(d)
-		}
-		if !p.onlyUnset(problem) {
+		if problem := p.placeOne(d); !p.onlyUnset(problem) {
 			placed = append(placed, problem)
 		}
 	}
 	return placed
+}
+
+func (p placer) placeOne(d *diag.Diagnostic) Problem {
+	problem := Problem{Diagnostic: *d}
+	if p.outline != nil && d.File == p.canvas.Definition.File && d.Line > 0 {
+		place := p.outline.Locate(d.Span)
+		problem.Place, problem.Box = &place, place.Node
+		p.pointAtMissingKey(problem)
+	} else if p.canvas != nil {
+		problem.Box = p.boxOf(d)
+	}
+	return problem
 }
 
 var missingKey = regexp.MustCompile(`^"(\w+)" is required`)

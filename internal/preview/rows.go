@@ -2,110 +2,145 @@ package preview
 
 import (
 	"context"
+	"errors"
 	"time"
 
-	"penstock/internal/compute"
-	"penstock/internal/plan"
+	"penstock/internal/diag"
+	"penstock/internal/explore"
+	"penstock/internal/sample"
 	"penstock/internal/tabular"
 	"penstock/internal/workspace"
 )
 
 const (
-	// Limit is the number of rows in a preview.
+	// Limit is the number of rows in a page.
 	Limit = 100
-	// Clip is the most characters of a cell that a preview holds.
+	// Clip is the most characters of a cell that a page holds.
 	Clip = 10_000
 )
 
-// Look asks for the first rows of a box or, with no pipe, of a source.
+// Look chooses among a target's rows.
 type Look struct {
-	Subject
-	Box        string `json:"box"`
-	Search     string `json:"search,omitempty"`
-	SortBy     string `json:"sort_by,omitempty"`
-	Descending bool   `json:"descending,omitempty"`
+	Target
+	Sample sample.Sample `json:"sample,omitzero" required:"false"`
+	Search string        `json:"search,omitempty"`
 }
 
-// Rows is a preview. It has no columns if a problem, or a node that is not set up, kept it from being made.
+// Paging asks for a page of a look.
+type Paging struct {
+	Look
+	Offset int64 `json:"offset,omitempty" minimum:"0"`
+	Whole  int   `json:"whole,omitempty" minimum:"0" maximum:"10000" doc:"Asks for so many rows with no cell cut, instead of a page."`
+}
+
+// Rows is a page. It has no columns if a problem, or a node that is not set up, kept it from being made.
 type Rows struct {
+	Standing
 	Columns []tabular.Column `json:"columns"`
 	Rows    [][]*string      `json:"rows" doc:"Each cell as text with every digit, or null."`
+	IDs     []int64          `json:"ids,omitempty" doc:"Each row's place in the whole result, from 0, once that is stored."`
+	Edition string           `json:"edition,omitempty" doc:"Pages fit together only if this is the same."`
 	More    bool             `json:"more"`
-	Clip    int              `json:"clip" doc:"A longer cell is cut one character after this."`
-	// Key is that of the box's Facts.
-	Key      string    `json:"key"`
-	Seconds  float64   `json:"seconds"`
-	Sample   []string  `json:"sample,omitempty"`
-	Notes    []Note    `json:"notes"`
-	Problems []Problem `json:"problems"`
+	// Total counts the chosen rows and All those of the whole result, when that is known without a scan.
+	Total *int64 `json:"total,omitempty"`
+	All   *int64 `json:"all,omitempty"`
+	Clip  int    `json:"clip" doc:"A longer cell is cut one character after this."`
+	// Key and Address are those of the box's Facts.
+	Key      string           `json:"key"`
+	Address  string           `json:"address"`
+	Seconds  float64          `json:"seconds"`
+	Sample   []string         `json:"sample,omitempty"`
+	Notes    []Note           `json:"notes"`
+	Problems []Problem        `json:"problems"`
+	Unfit    *diag.Diagnostic `json:"unfit,omitempty" doc:"Why the sample does not apply to these columns."`
 }
 
-// Rows computes a preview, and stops the one that the panel asked for before.
-func (s *Service) Rows(ctx context.Context, panel string, look Look) (Rows, error) {
-	ctx, watcher, leave := s.occupy(ctx, panel)
-	defer leave()
+// Rows computes a page, and stops what the panel asked for before.
+func (s *Service) Rows(ctx context.Context, panel string, paging Paging) (Rows, error) {
 	started, placer := time.Now(), placer{}
-	rows := Rows{Columns: []tabular.Column{}, Rows: [][]*string{}, Notes: []Note{}, Clip: Clip}
-	err := s.limited(ctx, "the preview", func(ctx context.Context) error {
-		return s.looks.Use(ctx, look.Drafts, func(w *workspace.Workspace) error {
-			canvas, p, err := look.plan(ctx, w)
-			if err == nil {
-				err = s.peek(ctx, w, p, look, watcher, &rows)
-			}
-			if err != nil && canvas != nil {
-				placer = newPlacer(w, canvas)
-			}
-			return err
-		})
-	})
-	rows.Seconds = time.Since(started).Seconds()
-	rows.Problems, err = placer.asProblems(err)
-	return rows, err
-}
-
-// plan has no canvas for a source on its own. It never takes a path, as `penstock show` does.
-func (look Look) plan(ctx context.Context, w *workspace.Workspace) (*plan.Canvas, *plan.Plan, error) {
-	if look.Pipe == "" {
-		compiler, err := look.compiler(w)
-		if err != nil {
-			return nil, nil, err
+	page := Rows{Standing: Standing{State: "preview"}, Columns: []tabular.Column{}, Rows: [][]*string{}, Notes: []Note{}, Clip: Clip}
+	err := s.inPanel(ctx, panel, paging.Drafts, func(ctx context.Context, w *workspace.Workspace, watcher *watcher) error {
+		sc, err := paging.stage(ctx, w, workspace.Browsing(), watcher)
+		if err == nil {
+			err = s.page(ctx, sc, paging, watcher, &page)
 		}
-		p, err := compiler.Targets(ctx, []string{"source:" + look.Box}, false)
-		return nil, p, err
+		if err != nil && sc.canvas != nil {
+			placer = newPlacer(w, sc.canvas)
+		}
+		return err
+	})
+	if unfit, ok := errors.AsType[*explore.Unfit](err); ok {
+		page.Unfit, err = unfit.Diagnostic, nil
 	}
-	_, canvas, err := look.canvas(ctx, w)
-	if err != nil {
-		return canvas, nil, err
-	}
-	p, err := canvas.Look(look.Box)
-	return canvas, p, err
+	page.Seconds = time.Since(started).Seconds()
+	page.Problems, err = placer.asProblems(err)
+	return page, err
 }
 
-func (s *Service) peek(ctx context.Context, w *workspace.Workspace, p *plan.Plan, look Look, watcher *watcher, rows *Rows) error {
-	session, err := w.Session(ctx, p, policy(), watcher)
+func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *watcher, answer *Rows) error {
+	rows, standing, err := sc.open(ctx, paging.Target)
 	if err != nil {
 		return err
 	}
-	goal := p.Goals[0].Rows()
-	if sound, err := session.Bind(ctx, goal); err != nil {
-		return err
-	} else if !sound {
-		return session.ProblemsIn(p)
-	}
-	rows.Key = session.Lineage(goal)
-	if err := session.Recall(ctx, goal); err != nil {
+	step := rows.Step()
+	answer.Standing, answer.Key, answer.Address, answer.Sample = standing, sc.key, sc.step.Rows().Address, samples(step)
+	if err := rows.Choose(ctx, sc.compiler, paging.Sample, paging.Search); err != nil {
+		answer.Columns = rows.Columns
 		return err
 	}
-	cells, err := session.Peek(ctx, goal, compute.Glance{Limit: Limit + 1, Clip: Clip + 1, Search: look.Search, SortBy: look.SortBy, Descending: look.Descending})
+	window := sample.Window{Offset: paging.Offset, Limit: Limit, Clip: Clip + 1}
+	if paging.Whole > 0 {
+		window.Limit, window.Clip = paging.Whole, 0
+	}
+	// Storing gives rows their identity. A large draft changes too often for that to be worth the wait.
+	if window.Offset+int64(window.Limit) > Limit || paging.Sample.Rows == "random" || (rows.Chosen() && (standing.State == "valid" || !step.Large())) {
+		if err := s.store(ctx, sc, rows); err != nil {
+			return err
+		}
+	}
+	var page sample.Page
+	err = s.sampling(ctx, sc, rows, func(ctx context.Context) (err error) {
+		page, answer.Edition, err = rows.Page(ctx, window, &s.orders)
+		return err
+	})
+	if _, unfit := errors.AsType[*explore.Unfit](err); err == nil || unfit {
+		answer.Columns = rows.Columns
+	}
 	if err != nil {
 		return err
 	}
-	rows.Columns, rows.Rows, rows.More = session.Columns(goal), cells[:min(len(cells), Limit)], len(cells) > Limit
-	rows.Sample, rows.Notes = samples(goal), watcher.about(goal)
-	wanted := map[string]bool{}
-	for _, step := range p.Steps {
-		wanted[step.Code] = true
+	answer.Rows, answer.IDs, answer.More, answer.Total = append(answer.Rows, page.Cells...), page.IDs, page.More, page.Total
+	if answer.All = rowsOf(sc.session, step); !rows.Chosen() && answer.Total == nil {
+		answer.Total = answer.All
 	}
-	s.keeper.wish(wish{look, wanted})
-	return nil
+	if paging.Offset > 0 || paging.Stale || paging.Failing != "" {
+		return nil
+	}
+	err = sc.session.Recall(ctx, step)
+	if answer.Notes = watcher.about(step); sc.key == sc.session.Lineage(step) { // the keeper works on samples only
+		s.keeper.wish(paging.Target, sc.plan)
+	}
+	return err
+}
+
+// store does nothing for rows that are stored.
+func (s *Service) store(ctx context.Context, sc *scene, rows *explore.Rows) error {
+	if sc.Store.Results.Has(sc.session.Key(rows.Step())) {
+		return nil
+	}
+	if _, err := rows.Store(ctx); err != nil {
+		return err
+	}
+	defer s.keeper.cached()
+	return errors.Join(sc.Store.Facts.Flush(), sc.Store.Results.Trim(sc.Project.CacheSize))
+}
+
+// sampling holds the reading of stored rows to the shorter time limit. Computing them has that of a preview.
+func (s *Service) sampling(ctx context.Context, sc *scene, rows *explore.Rows, work func(context.Context) error) error {
+	if !sc.Store.Results.Has(sc.session.Key(rows.Step())) {
+		return work(ctx)
+	}
+	slow := diag.Usagef("reading the rows was stopped after %g seconds", s.readTimeout.Seconds()).
+		Hintf("the command line has no time limit, and neither has a filter node in a run")
+	return within(ctx, s.readTimeout, &explore.Unfit{Diagnostic: slow}, work)
 }

@@ -1,4 +1,4 @@
-// Package preview answers the editor about an unsaved draft: its graph, its problems and its first rows.
+// Package preview answers the editor about a pipe, saved or not: its graph, its problems, and each node's rows, tests and log.
 // It also fills the step cache. It writes no definition and no destination.
 package preview
 
@@ -8,22 +8,28 @@ import (
 	"sync"
 	"time"
 
-	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/plan"
+	"penstock/internal/present"
+	"penstock/internal/sample"
 	"penstock/internal/workspace"
 )
 
-// Timeout stops a preview, a check or the storing of a node.
-const Timeout = 120 * time.Second
+const (
+	// Timeout stops a preview, a check or the storing of a node.
+	Timeout = 120 * time.Second
+	// ReadTimeout stops a sample or the statistics of a stored result.
+	ReadTimeout = 30 * time.Second
+)
 
 // Subject is what the editor has open.
 type Subject struct {
-	Environment string              `json:"environment,omitempty"`
-	Params      map[string][]string `json:"params,omitempty"`
-	Drafts      workspace.Drafts    `json:"drafts,omitempty" doc:"Unsaved text, by path."`
-	Pipe        string              `json:"pipe,omitempty"`
-	Within      string              `json:"within,omitempty" doc:"The path of an opened component, such as tidy.typed."`
+	Environment string                   `json:"environment,omitempty"`
+	Params      map[string][]string      `json:"params,omitempty"`
+	Drafts      workspace.Drafts         `json:"drafts,omitempty" doc:"Unsaved text, by path."`
+	Pipe        string                   `json:"pipe,omitempty"`
+	Within      string                   `json:"within,omitempty" doc:"The path of an opened component, such as tidy.typed."`
+	Moves       map[string]present.Moves `json:"moves,omitempty" doc:"The nodes that the drafts rename or delete, by path."`
 }
 
 // Service serves one project.
@@ -31,7 +37,8 @@ type Service struct {
 	// Checks and previews bind different statements, so each kind of work keeps engines of its own.
 	drafts, checks, looks *workspace.Pool
 	keeper                *keeper
-	timeout               time.Duration
+	timeout, readTimeout  time.Duration
+	orders                sample.Orders
 
 	mu     sync.Mutex
 	panels map[string]*panel
@@ -41,7 +48,7 @@ type Service struct {
 func New(root string, cached func()) *Service {
 	return &Service{
 		drafts: workspace.NewPool(root), checks: workspace.NewPool(root), looks: workspace.NewPool(root),
-		keeper: startKeeper(root, cached), timeout: Timeout, panels: map[string]*panel{},
+		keeper: startKeeper(root, cached), timeout: Timeout, readTimeout: ReadTimeout, panels: map[string]*panel{},
 	}
 }
 
@@ -57,30 +64,19 @@ func (s *Service) Close() error {
 	return errors.Join(s.keeper.stop(), s.drafts.Close(), s.checks.Close(), s.looks.Close())
 }
 
-func (subject Subject) compiler(w *workspace.Workspace) (*plan.Compiler, error) {
-	return w.Compiler(plan.Request{Environment: subject.Environment, Params: subject.Params, Sampled: true, Drafting: true})
-}
-
-func (subject Subject) canvas(ctx context.Context, w *workspace.Workspace) (*plan.Compiler, *plan.Canvas, error) {
-	compiler, err := subject.compiler(w)
-	if err != nil {
-		return nil, nil, err
-	}
-	canvas, err := compiler.Canvas(ctx, subject.Pipe, subject.Within)
-	return compiler, canvas, err
-}
-
-func policy() compute.Policy {
-	policy := workspace.Looking(compute.Everything)
-	policy.Tentative = true
-	return policy
+func (subject Subject) request(sampled bool) plan.Request {
+	return plan.Request{Environment: subject.Environment, Params: subject.Params, Sampled: sampled, Drafting: true}
 }
 
 // limited runs work until the timeout, which it reports as a problem.
 func (s *Service) limited(ctx context.Context, what string, work func(context.Context) error) error {
 	slow := diag.Span{}.Errorf(diag.Compute, "%s was stopped after %g seconds", what, s.timeout.Seconds()).
 		Hintf("give a large source a `sample:`, or filter earlier; a run has no time limit")
-	ctx, cancel := context.WithTimeoutCause(ctx, s.timeout, slow)
+	return within(ctx, s.timeout, slow, work)
+}
+
+func within(ctx context.Context, limit time.Duration, slow error, work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, slow)
 	defer cancel()
 	err := work(ctx)
 	if err != nil && ctx.Err() != nil {

@@ -28,8 +28,8 @@ func start(t *testing.T) (s *Service, root string, cached <-chan struct{}) {
 	return s, root, learnt
 }
 
-func lookAt(nodes string) Look {
-	return Look{Subject: Subject{Pipe: "p", Drafts: map[string]string{"pipes/p.yaml": "nodes: [" + nodes + "]"}}, Box: "n"}
+func lookAt(nodes string) Paging {
+	return Paging{Look: Look{Target: Target{Subject: Subject{Pipe: "p", Drafts: map[string]string{"pipes/p.yaml": "nodes: [" + nodes + "]"}}, Box: "n"}}}
 }
 
 func TestSlowWorkIsStoppedAndSaysSo(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/folder"
+	"penstock/internal/handout"
 	"penstock/internal/plan"
 	"penstock/internal/preview"
 	"penstock/internal/yamldoc"
@@ -58,6 +59,8 @@ func failure(err error) *Failure {
 		f.status = http.StatusNotFound
 	} else if errors.Is(err, preview.ErrReplaced) || errors.Is(err, context.Canceled) {
 		f.status = http.StatusGone
+	} else if errors.Is(err, handout.ErrBusy) {
+		f.status = http.StatusTooManyRequests
 	}
 	return f
 }
@@ -92,6 +95,9 @@ func (s *Server) describe(routes *http.ServeMux) huma.API {
 	s.projectRoutes(api)
 	s.fileRoutes(api)
 	s.draftRoutes(api)
+	s.resultRoutes(api)
+	s.downloadRoutes(api)
+	s.presentationRoutes(api)
 	s.runRoutes(api)
 	s.changes.route(api)
 	return api

@@ -23,11 +23,6 @@ type Bundle struct {
 	Script string `json:"script"`
 }
 
-// InPanel names a place that shows one preview at a time.
-type InPanel struct {
-	Panel string `path:"panel" maxLength:"100"`
-}
-
 type aboutSubject struct{ Body preview.Subject }
 
 func (s *Server) draftRoutes(api huma.API) {
@@ -36,15 +31,6 @@ func (s *Server) draftRoutes(api huma.API) {
 	})
 	route(api, "POST /api/check", "check-draft", "Validate a draft, and give its columns and its SQL", func(ctx context.Context, in *aboutSubject) (preview.Checked, error) {
 		return s.previews.Check(ctx, in.Body)
-	})
-	route(api, "POST /api/previews/{panel}", "preview", "Give the first rows of a box, and cancel the panel's older preview", func(ctx context.Context, in *struct {
-		InPanel
-		Body preview.Look
-	}) (preview.Rows, error) {
-		return s.previews.Rows(ctx, in.Panel, in.Body)
-	})
-	route(api, "GET /api/previews/{panel}", "get-progress", "Tell how far a preview is", func(_ context.Context, in *InPanel) (preview.Progress, error) {
-		return s.previews.Progress(in.Panel), nil
 	})
 	route(api, "POST /api/bundle", "bundle", "Export a pipe as a Python script", func(ctx context.Context, in *aboutSubject) (bundle Bundle, err error) {
 		err = s.previews.Use(ctx, in.Body.Drafts, func(w *workspace.Workspace) error {

@@ -77,11 +77,16 @@ func sameOrigin(r *http.Request) bool {
 }
 
 func (g guard) admits(r *http.Request) bool {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+	if token, given := bearer(r.Header.Get("Authorization")); given {
 		return equal(token, g.token)
 	}
 	cookie, err := r.Cookie(cookieName(r))
 	return err == nil && equal(cookie.Value, g.cookie) && (r.Method == http.MethodGet || equal(r.Header.Get(keyHeader), g.key))
+}
+
+func bearer(authorization string) (token string, given bool) {
+	scheme, token, _ := strings.Cut(authorization, " ")
+	return token, strings.EqualFold(scheme, "Bearer")
 }
 
 // cookieName differs by port, so that two servers do not sign each other out.

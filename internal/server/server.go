@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"penstock/internal/folder"
+	"penstock/internal/handout"
 	"penstock/internal/job"
 	"penstock/internal/preview"
 	"penstock/internal/workspace"
@@ -32,12 +33,13 @@ type Config struct {
 // Server serves one project.
 type Server struct {
 	http.Handler
-	config   Config
-	folder   *folder.Folder
-	previews *preview.Service
-	jobs     *job.Runner
-	changes  *changes
-	outcomes workspace.Outcomes
+	config    Config
+	folder    *folder.Folder
+	previews  *preview.Service
+	jobs      *job.Runner
+	changes   *changes
+	downloads *handout.Desk
+	outcomes  workspace.Outcomes
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -49,7 +51,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, folder: folder.Open(config.Root), changes: newChanges()}
+	s := &Server{config: config, folder: folder.Open(config.Root), changes: newChanges(), downloads: handout.NewDesk()}
 	s.previews = preview.New(config.Root, func() { s.changes.announce(cacheChanged) })
 	s.jobs = job.NewRunner(config.Root, config.Worker, func() { s.changes.announce(jobsChanged) })
 	routes := http.NewServeMux()

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -39,6 +40,17 @@ func (r *Results) Hold(key string) (path string, ok bool) {
 	// This fails on another user's file, which then merely expires sooner.
 	_ = os.Chtimes(path, time.Time{}, time.Now())
 	return path, true
+}
+
+// Edition tells apart the files that a held result has had. They hold the same rows, but perhaps in another order.
+func (r *Results) Edition(key string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var stat unix.Stat_t
+	if file := r.held[key]; file == nil || unix.Fstat(int(file.Fd()), &stat) != nil {
+		return ""
+	}
+	return fmt.Sprintf(".%x.%x", stat.Ino, stat.Size)
 }
 
 // Has reports whether a result is there now. It does not count as a use.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,7 +47,7 @@ func (w *Workspace) Detach(ctx context.Context, request plan.Request, target str
 	}
 	for _, definition := range append([]*project.Pipe{pipe}, w.Project.Templates...) {
 		// Loading the project reports a file that cannot be read.
-		if content, err := os.ReadFile(filepath.Join(w.Root, definition.File)); err == nil {
+		if content, err := fs.ReadFile(w.Files, definition.File); err == nil {
 			job.Files[definition.File] = content
 		}
 	}

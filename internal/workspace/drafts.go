@@ -29,6 +29,16 @@ func (d Drafts) Load(root string) (*project.Project, error) {
 	return project.Load(d.Over(root), formats)
 }
 
+// Differ reports whether saving the drafts would change a file below root.
+func (d Drafts) Differ(root string) bool {
+	for path, text := range d {
+		if saved, err := fs.ReadFile(os.DirFS(root), path); err != nil || string(saved) != text {
+			return true
+		}
+	}
+	return false
+}
+
 type overlay struct {
 	below fs.FS
 	above fstest.MapFS

@@ -8,6 +8,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/explore"
 	"penstock/internal/plan"
+	"penstock/internal/present"
 )
 
 // Check returns every problem in the targets, or in the whole project, and the plan that it checked.
@@ -17,6 +18,9 @@ func (w *Workspace) Check(ctx context.Context, request plan.Request, targets []s
 		return nil, nil, err
 	}
 	problems, err := explore.Check(ctx, p.session, p.Plan)
+	if len(targets) == 0 {
+		problems = append(problems, present.Check(w.Files)...)
+	}
 	return p.Plan, slices.Concat(w.Project.Strays, problems), err
 }
 

@@ -41,6 +41,15 @@ func (w *Workspace) Compiler(request plan.Request) (*plan.Compiler, error) {
 	return plan.NewCompiler(w.engine, w.Project, w.Root, request)
 }
 
+// SavedCompiler compiles the project as it is on disk, without the workspace's drafts.
+func (w *Workspace) SavedCompiler(request plan.Request) (*plan.Compiler, error) {
+	saved, err := Drafts{}.Load(w.Root)
+	if err != nil {
+		return nil, err
+	}
+	return plan.NewCompiler(w.engine, saved, w.Root, request)
+}
+
 // Session starts work on a plan.
 func (w *Workspace) Session(ctx context.Context, p *plan.Plan, policy compute.Policy, monitor compute.Monitor) (*compute.Session, error) {
 	policy.MayRead = w.mayRead

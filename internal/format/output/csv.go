@@ -51,6 +51,29 @@ func (o CSVOptions) apply(f Format, extension string) (Format, error) {
 	return f, nil
 }
 
+// SpreadsheetCSV is for a download, which people open in a spreadsheet. Text that one would take for a formula gets an
+// apostrophe before it.
+func SpreadsheetCSV() Format {
+	const formulaStarts = "=+-@\t\r"
+	f, _ := CSVOptions{BOM: true}.apply(formats[0], ".csv") // these options are valid
+	f.selection = func(table string, columns []tabular.Column) (string, []string) {
+		guarded := make([]string, len(columns))
+		for i, column := range columns {
+			cell, name := "cells."+quote.Name(column.Name), column.Name
+			if !column.IsNumber() && !column.Is("DATE") && !column.Is("TIME") && column.Type != "BOOLEAN" {
+				cell = fmt.Sprintf("if(%[1]s <> '' AND contains(%[2]s, left(%[1]s, 1)), %[3]s || %[1]s, %[1]s)", cell+"::VARCHAR", quote.Text(formulaStarts), quote.Text("'"))
+			}
+			if strings.IndexAny(name, formulaStarts) == 0 {
+				name = "'" + name
+			}
+			guarded[i] = cell + " AS " + quote.Name(name)
+		}
+		plain, notes := CSVOptions{}.selection(table, columns)
+		return "SELECT " + strings.Join(guarded, ", ") + " FROM (" + plain + ") AS cells", notes
+	}
+	return f
+}
+
 func (o CSVOptions) selection(table string, columns []tabular.Column) (string, []string) {
 	sql, notes := rewriting(o.spell)(table, columns)
 	// A lone NULL would be a blank line, which most readers skip. Outside text, "" means the same.

@@ -22,7 +22,7 @@ const CopyOptions = `FORMAT csv, HEADER false, DELIMITER ',', QUOTE '"', ESCAPE 
 
 // The limits of Excel.
 const (
-	maxRows       = 1<<20 - 1 // below the header
+	MaxRows       = 1<<20 - 1 // below the header
 	maxColumns    = 1 << 14
 	maxTextLength = 1<<15 - 1
 	maxNameLength = 31
@@ -101,9 +101,9 @@ func checkSheets(sheets []Sheet) error {
 	names := make([]string, len(sheets))
 	for i, sheet := range sheets {
 		names[i] = sheet.Name
-		if sheet.Rows > maxRows {
+		if sheet.Rows > MaxRows {
 			return fmt.Errorf("sheet %q has %d rows, and Excel holds %d below the header; filter them, or export CSV or Parquet",
-				sheet.Name, sheet.Rows, maxRows)
+				sheet.Name, sheet.Rows, MaxRows)
 		}
 		if len(sheet.Columns) > maxColumns {
 			return fmt.Errorf("sheet %q has %d columns, and Excel holds %d; select fewer, or export CSV or Parquet",
