@@ -7,6 +7,7 @@ import { Home } from "./home/Home";
 import { RunPage } from "./home/RunPage";
 import { SourcePage } from "./home/SourcePage";
 import { Uploads } from "./home/Uploads";
+import { Preparations } from "./results/Downloads";
 import { restoreDocuments } from "./state/keeping";
 import { Questions } from "./ui/ask";
 import { Notice } from "./ui/Notice";
@@ -40,6 +41,7 @@ export function App(): ReactNode {
       <Uploads />
       <Questions />
       <Toasts />
+      <Preparations />
     </>
   );
 }

@@ -2,6 +2,8 @@ import { keepPreviousData, QueryClient, type UseQueryResult, useQuery } from "@t
 import { answer, api } from "./client";
 import type {
   PastRun,
+  Place,
+  PresentView,
   PreviewOverview,
   Project,
   Specs,
@@ -14,7 +16,11 @@ import type {
 export const queryClient = new QueryClient({ defaultOptions: { queries: { retry: false, networkMode: "always" } } });
 
 /** The queries that each kind of change puts out of date. */
-export const topics: Record<keyof Versions, string[]> = { files: ["project", "overview", "reading"], cache: [], jobs: ["runs"] };
+export const topics: Record<keyof Versions, string[]> = {
+  files: ["project", "overview", "reading", "views"],
+  cache: [],
+  jobs: ["runs"],
+};
 
 // A run from the command line tells the server nothing.
 const historyPoll = 3000;
@@ -44,6 +50,13 @@ export const useReading = (environment: string, source: string): UseQueryResult<
   useQuery({
     queryKey: ["reading", environment, source],
     queryFn: ({ signal }) => answer(api.POST("/api/inspect", { body: { environment, source }, signal })),
+  });
+
+export const useViews = (address: string, moves: Place["moves"]): UseQueryResult<PresentView[]> =>
+  useQuery({
+    queryKey: ["views", address, moves],
+    queryFn: () => answer(api.POST("/api/views", { body: { address, moves } })),
+    staleTime: Infinity,
   });
 
 export const useRuns = (environment: string, pipe: string, limit: number): UseQueryResult<WorkspaceListedRun[]> =>

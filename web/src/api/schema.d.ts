@@ -55,6 +55,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/columns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List a box's columns with their descriptions */
+        post: operations["describe-columns"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/counts/{panel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Count the rows of a sample */
+        post: operations["count"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/data": {
         parameters: {
             query?: never;
@@ -66,6 +100,57 @@ export interface paths {
         put?: never;
         /** Put a file in data/ */
         post: operations["upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/descriptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save or delete a description */
+        put: operations["save-description"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/downloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Prepare a file; past three at once, a call with a token waits and a browser gets 429 */
+        post: operations["prepare-download"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/downloads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fetch a prepared file, once */
+        get: operations["fetch-download"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -196,6 +281,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a node's part in its latest run */
+        post: operations["get-log"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/outcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Tell how a node's last run ended, and how its tests stand */
+        post: operations["get-outcome"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/overview": {
         parameters: {
             query?: never;
@@ -220,10 +339,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Tell how far a preview is */
+        /** Tell how far a panel's work is */
         get: operations["get-progress"];
         put?: never;
-        /** Give the first rows of a box, and cancel the panel's older preview */
+        /** Give a page of a box's rows */
         post: operations["preview"];
         delete?: never;
         options?: never;
@@ -299,6 +418,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/sql": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a sample as SQL */
+        post: operations["sample-sql"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/statistics/{panel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compute the statistics of a box's columns */
+        post: operations["compute-statistics"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/views": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save or delete a view */
+        put: operations["save-view"];
+        /** List an output's saved views */
+        post: operations["list-views"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -314,6 +485,12 @@ export interface components {
             edits?: components["schemas"]["Edit"][];
             environment?: string;
             file?: string;
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
             params?: {
                 [key: string]: string[];
             };
@@ -330,6 +507,11 @@ export interface components {
             nodes: number;
             params?: string[];
             shared_as?: string[];
+        };
+        Description: {
+            address: string;
+            column?: string;
+            text: string;
         };
         DiagDiagnostic: {
             code: string;
@@ -357,7 +539,7 @@ export interface components {
             name?: string;
             node?: string;
             /** @enum {string} */
-            op: "add" | "set" | "set_head" | "connect" | "disconnect" | "rename" | "duplicate" | "delete";
+            op: "add" | "set" | "set_head" | "connect" | "disconnect" | "rename" | "duplicate" | "delete" | "detach";
         };
         EditNode: {
             body: components["schemas"]["EditValue"];
@@ -398,11 +580,11 @@ export interface components {
             text: string;
             version: string;
         };
-        FolderPoint: {
-            /** Format: int64 */
-            x: number;
-            /** Format: int64 */
-            y: number;
+        HandoutTicket: {
+            id: string;
+            name: string;
+            /** @description Of values that had to change their form. */
+            notes?: string[];
         };
         Inspection: {
             environment?: string;
@@ -439,11 +621,50 @@ export interface components {
             started: string;
             status: string;
         };
+        JournalEntry: {
+            /** Format: date-time */
+            at: string;
+            /** @enum {string} */
+            kind: "input" | "output" | "message" | "test" | "publication" | "note" | "error";
+            /** @enum {string} */
+            level: "info" | "warning" | "error";
+            message: string;
+        };
+        JournalLog: {
+            cause?: components["schemas"]["RunNode"];
+            computed_in?: string;
+            node: components["schemas"]["RunNode"];
+            run: components["schemas"]["StoreRun"];
+            statements: components["schemas"]["RunStatement"][];
+            timeline: components["schemas"]["JournalEntry"][];
+            variables: {
+                [key: string]: string;
+            };
+            /** Format: int64 */
+            warnings: number;
+        };
+        JournalVerdict: {
+            /** Format: date-time */
+            at: string;
+            /** Format: int64 */
+            failures: number;
+            run: string;
+            sampled?: boolean;
+            severity: string;
+        };
         PastRun: {
             fingerprint: string;
             log: components["schemas"]["RunLog"][];
             nodes: components["schemas"]["RunNode"][];
             run: components["schemas"]["StoreRun"];
+        };
+        Place: {
+            address: string;
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
         };
         PlanBox: {
             broken?: boolean;
@@ -453,6 +674,16 @@ export interface components {
             reads?: string[];
             /** @enum {string} */
             role: "node" | "rejects" | "output" | "source" | "pipe" | "input";
+        };
+        PresentPoint: {
+            /** Format: int64 */
+            x: number;
+            /** Format: int64 */
+            y: number;
+        };
+        PresentView: {
+            name: string;
+            sample: components["schemas"]["Sample"];
         };
         PreviewChecked: {
             boxes: {
@@ -464,11 +695,56 @@ export interface components {
                 [key: string]: string;
             };
         };
+        PreviewColumn: {
+            description: string;
+            inherited_from?: string;
+            name: string;
+            type: string;
+        };
+        PreviewColumns: {
+            address: string;
+            columns: components["schemas"]["PreviewColumn"][];
+            description: string;
+            previous?: components["schemas"]["TabularColumn"][];
+            /** @description Why the descriptions cannot be read. */
+            problem?: string;
+            /** @description Only if they have been computed. */
+            statistics?: components["schemas"]["StatsStatistics"];
+        };
+        PreviewDownload: {
+            box: string;
+            /** @description Unsaved text, by path. */
+            drafts?: {
+                [key: string]: string;
+            };
+            environment?: string;
+            /** @description A test's id. */
+            failing?: string;
+            /** @enum {string} */
+            format: "csv" | "xlsx" | "export";
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            params?: {
+                [key: string]: string[];
+            };
+            pipe?: string;
+            sample?: components["schemas"]["Sample"];
+            search?: string;
+            stale?: boolean;
+            /** @description The path of an opened component, such as tidy.typed. */
+            within?: string;
+        };
         PreviewDraft: {
             boxes: components["schemas"]["PlanBox"][];
             /** @description The node that the last edit made or changed. */
             edited?: string;
             file: string;
+            /** @description Of what detaching did. */
+            notes?: string[];
             outline?: components["schemas"]["EditOutline"];
             output: string;
             /** @description The pipe's, also in an opened component. */
@@ -477,16 +753,40 @@ export interface components {
             templates?: string[];
             text: string;
         };
+        PreviewEnding: {
+            cause?: components["schemas"]["RunNode"];
+            /** @description Whether the node, its inputs and its tests are still as in that run. */
+            current: boolean;
+            node: components["schemas"]["RunNode"];
+            problems: components["schemas"]["PreviewProblem"][];
+            run: components["schemas"]["StoreRun"];
+        };
+        PreviewExported: {
+            /** Format: int64 */
+            bytes: number;
+            name: string;
+            run?: components["schemas"]["StoreRun"];
+        };
         PreviewFacts: {
             blocked_by?: string;
             cause?: string;
             caused_by?: string;
             columns?: components["schemas"]["TabularColumn"][];
+            /**
+             * @description Set if its rows differ from those of the saved files.
+             * @enum {string}
+             */
+            draft?: "edited" | "new";
             failed?: boolean;
+            full?: boolean;
             key?: string;
             /** Format: int64 */
             rows?: number;
+            /** @description The one that gave its valid result. */
+            run?: string;
             sample?: string[];
+            /** @description It is not valid, but the cache holds its last good result. */
+            stale?: boolean;
             step: string;
             stored?: boolean;
             /** Format: int64 */
@@ -497,30 +797,84 @@ export interface components {
                 [key: string]: string;
             };
         };
+        PreviewLog: {
+            current: boolean;
+            log?: components["schemas"]["JournalLog"];
+        };
         PreviewLook: {
             box: string;
-            descending?: boolean;
             /** @description Unsaved text, by path. */
             drafts?: {
                 [key: string]: string;
             };
             environment?: string;
+            /** @description A test's id. */
+            failing?: string;
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
             params?: {
                 [key: string]: string[];
             };
             pipe?: string;
+            sample?: components["schemas"]["Sample"];
             search?: string;
-            sort_by?: string;
+            stale?: boolean;
             /** @description The path of an opened component, such as tidy.typed. */
             within?: string;
+        };
+        PreviewMatches: {
+            /** Format: int64 */
+            rows: number;
+            unfit?: components["schemas"]["DiagDiagnostic"];
         };
         PreviewNote: {
             message: string;
             warning?: boolean;
         };
+        PreviewOutcome: {
+            ending?: components["schemas"]["PreviewEnding"];
+            file?: components["schemas"]["PreviewExported"];
+            tests: components["schemas"]["PreviewTest"][];
+        };
         PreviewOverview: {
             pipes: components["schemas"]["PreviewSummary"][];
             problems: components["schemas"]["PreviewProblem"][];
+        };
+        PreviewPaging: {
+            box: string;
+            /** @description Unsaved text, by path. */
+            drafts?: {
+                [key: string]: string;
+            };
+            environment?: string;
+            /** @description A test's id. */
+            failing?: string;
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            /** Format: int64 */
+            offset?: number;
+            params?: {
+                [key: string]: string[];
+            };
+            pipe?: string;
+            sample?: components["schemas"]["Sample"];
+            search?: string;
+            stale?: boolean;
+            /**
+             * Format: int64
+             * @description Asks for so many rows with no cell cut, instead of a page.
+             */
+            whole?: number;
+            /** @description The path of an opened component, such as tidy.typed. */
+            within?: string;
         };
         PreviewParam: {
             default?: string;
@@ -550,21 +904,35 @@ export interface components {
             share?: number;
         };
         PreviewRows: {
+            address: string;
+            /** Format: int64 */
+            all?: number;
             /**
              * Format: int64
              * @description A longer cell is cut one character after this.
              */
             clip: number;
             columns: components["schemas"]["TabularColumn"][];
+            /** @description Pages fit together only if this is the same. */
+            edition?: string;
+            /** @description Each row's place in the whole result, from 0, once that is stored. */
+            ids?: number[];
             key: string;
             more: boolean;
             notes: components["schemas"]["PreviewNote"][];
             problems: components["schemas"]["PreviewProblem"][];
             /** @description Each cell as text with every digit, or null. */
             rows: (string | null)[][];
+            run?: components["schemas"]["StoreRun"];
             sample?: string[];
             /** Format: double */
             seconds: number;
+            /** @enum {string} */
+            state: "valid" | "stale" | "preview" | "source";
+            /** Format: int64 */
+            total?: number;
+            /** @description Why the sample does not apply to these columns. */
+            unfit?: components["schemas"]["DiagDiagnostic"];
         };
         PreviewSection: {
             box?: string;
@@ -576,6 +944,12 @@ export interface components {
                 [key: string]: string;
             };
             environment?: string;
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
             params?: {
                 [key: string]: string[];
             };
@@ -590,6 +964,47 @@ export interface components {
             name: string;
             pipes?: string[];
             sources?: string[];
+        };
+        PreviewTarget: {
+            box: string;
+            /** @description Unsaved text, by path. */
+            drafts?: {
+                [key: string]: string;
+            };
+            environment?: string;
+            /** @description A test's id. */
+            failing?: string;
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            params?: {
+                [key: string]: string[];
+            };
+            pipe?: string;
+            stale?: boolean;
+            /** @description The path of an opened component, such as tidy.typed. */
+            within?: string;
+        };
+        PreviewTest: {
+            built_in?: boolean;
+            failing_since?: components["schemas"]["JournalVerdict"];
+            /** Format: int64 */
+            failures?: number;
+            id: string;
+            name: string;
+            /** @description The one whose rows it tests. */
+            node: string;
+            runs: components["schemas"]["JournalVerdict"][];
+            /** @enum {string} */
+            severity: "error" | "warning";
+            sql: string;
+            /** @description What it counts, if not rows. */
+            unit?: string;
+            /** @description Its place in the definition. */
+            where: components["schemas"]["PreviewProblem"];
         };
         Project: {
             /** @description The one to start in. */
@@ -625,15 +1040,39 @@ export interface components {
             status: string;
             tests?: components["schemas"]["RunTest"][];
         };
+        RunStatement: {
+            nodes: string[];
+            sql: string;
+            values?: {
+                [key: string]: string;
+            };
+        };
         RunTest: {
             /** Format: int64 */
             failures: number;
             name: string;
             severity: string;
         };
+        Sample: {
+            filter?: string;
+            /** Format: int64 */
+            limit?: number;
+            /** @enum {string} */
+            rows?: "all" | "first" | "random";
+            /** Format: int64 */
+            seed?: number;
+            sort?: components["schemas"]["SampleOrder"][];
+        };
+        SampleOrder: {
+            column: string;
+            descending?: boolean;
+        };
         Save: {
             /** @description The version that the text was made from, or empty for a new file. */
             base: string;
+            moves?: {
+                [key: string]: string;
+            };
             text: string;
         };
         Source: {
@@ -664,6 +1103,41 @@ export interface components {
             node: components["schemas"]["SpecField"];
             pipe: components["schemas"]["SpecField"];
             template: components["schemas"]["SpecField"];
+        };
+        StatsBin: {
+            /** Format: int64 */
+            count: number;
+            from: string;
+            to: string;
+        };
+        StatsColumn: {
+            approximate?: boolean;
+            /** Format: int64 */
+            distinct: number;
+            histogram?: components["schemas"]["StatsBin"][];
+            max?: string;
+            min?: string;
+            name: string;
+            /** Format: int64 */
+            not_finite?: number;
+            /** Format: int64 */
+            nulls: number;
+            top?: components["schemas"]["StatsValue"][];
+            type: string;
+        };
+        StatsStatistics: {
+            /** Format: date-time */
+            at: string;
+            columns: components["schemas"]["StatsColumn"][];
+            /** Format: int64 */
+            rows: number;
+            /** Format: double */
+            seconds: number;
+        };
+        StatsValue: {
+            /** Format: int64 */
+            count?: number;
+            value: string;
         };
         StoreRun: {
             command: string;
@@ -698,6 +1172,11 @@ export interface components {
             files: number;
             /** Format: int64 */
             jobs: number;
+        };
+        ViewChange: {
+            address: string;
+            name: string;
+            sample?: components["schemas"]["Sample"];
         };
         WorkspaceFunction: {
             doc: string;
@@ -756,6 +1235,7 @@ export interface components {
 export type Bundle = components['schemas']['Bundle'];
 export type Change = components['schemas']['Change'];
 export type Definition = components['schemas']['Definition'];
+export type Description = components['schemas']['Description'];
 export type DiagDiagnostic = components['schemas']['DiagDiagnostic'];
 export type Done = components['schemas']['Done'];
 export type Edit = components['schemas']['Edit'];
@@ -765,19 +1245,34 @@ export type EditPlace = components['schemas']['EditPlace'];
 export type EditValue = components['schemas']['EditValue'];
 export type Failure = components['schemas']['Failure'];
 export type FolderFile = components['schemas']['FolderFile'];
-export type FolderPoint = components['schemas']['FolderPoint'];
+export type HandoutTicket = components['schemas']['HandoutTicket'];
 export type Inspection = components['schemas']['Inspection'];
 export type JobActivity = components['schemas']['JobActivity'];
 export type JobOrder = components['schemas']['JobOrder'];
 export type JobState = components['schemas']['JobState'];
+export type JournalEntry = components['schemas']['JournalEntry'];
+export type JournalLog = components['schemas']['JournalLog'];
+export type JournalVerdict = components['schemas']['JournalVerdict'];
 export type PastRun = components['schemas']['PastRun'];
+export type Place = components['schemas']['Place'];
 export type PlanBox = components['schemas']['PlanBox'];
+export type PresentPoint = components['schemas']['PresentPoint'];
+export type PresentView = components['schemas']['PresentView'];
 export type PreviewChecked = components['schemas']['PreviewChecked'];
+export type PreviewColumn = components['schemas']['PreviewColumn'];
+export type PreviewColumns = components['schemas']['PreviewColumns'];
+export type PreviewDownload = components['schemas']['PreviewDownload'];
 export type PreviewDraft = components['schemas']['PreviewDraft'];
+export type PreviewEnding = components['schemas']['PreviewEnding'];
+export type PreviewExported = components['schemas']['PreviewExported'];
 export type PreviewFacts = components['schemas']['PreviewFacts'];
+export type PreviewLog = components['schemas']['PreviewLog'];
 export type PreviewLook = components['schemas']['PreviewLook'];
+export type PreviewMatches = components['schemas']['PreviewMatches'];
 export type PreviewNote = components['schemas']['PreviewNote'];
+export type PreviewOutcome = components['schemas']['PreviewOutcome'];
 export type PreviewOverview = components['schemas']['PreviewOverview'];
+export type PreviewPaging = components['schemas']['PreviewPaging'];
 export type PreviewParam = components['schemas']['PreviewParam'];
 export type PreviewProblem = components['schemas']['PreviewProblem'];
 export type PreviewProgress = components['schemas']['PreviewProgress'];
@@ -785,19 +1280,29 @@ export type PreviewRows = components['schemas']['PreviewRows'];
 export type PreviewSection = components['schemas']['PreviewSection'];
 export type PreviewSubject = components['schemas']['PreviewSubject'];
 export type PreviewSummary = components['schemas']['PreviewSummary'];
+export type PreviewTarget = components['schemas']['PreviewTarget'];
+export type PreviewTest = components['schemas']['PreviewTest'];
 export type Project = components['schemas']['Project'];
 export type RunLog = components['schemas']['RunLog'];
 export type RunNode = components['schemas']['RunNode'];
+export type RunStatement = components['schemas']['RunStatement'];
 export type RunTest = components['schemas']['RunTest'];
+export type Sample = components['schemas']['Sample'];
+export type SampleOrder = components['schemas']['SampleOrder'];
 export type Save = components['schemas']['Save'];
 export type Source = components['schemas']['Source'];
 export type SpecField = components['schemas']['SpecField'];
 export type Specs = components['schemas']['Specs'];
+export type StatsBin = components['schemas']['StatsBin'];
+export type StatsColumn = components['schemas']['StatsColumn'];
+export type StatsStatistics = components['schemas']['StatsStatistics'];
+export type StatsValue = components['schemas']['StatsValue'];
 export type StoreRun = components['schemas']['StoreRun'];
 export type TabularColumn = components['schemas']['TabularColumn'];
 export type TabularFact = components['schemas']['TabularFact'];
 export type Uploaded = components['schemas']['Uploaded'];
 export type Versions = components['schemas']['Versions'];
+export type ViewChange = components['schemas']['ViewChange'];
 export type WorkspaceFunction = components['schemas']['WorkspaceFunction'];
 export type WorkspaceListedRun = components['schemas']['WorkspaceListedRun'];
 export type WorkspaceReadColumn = components['schemas']['WorkspaceReadColumn'];
@@ -911,6 +1416,74 @@ export interface operations {
             };
         };
     };
+    "describe-columns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewTarget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewColumns"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    count: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                panel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewLook"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewMatches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     upload: {
         parameters: {
             query: {
@@ -935,6 +1508,101 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Uploaded"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "save-description": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Description"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "prepare-download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewDownload"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandoutTicket"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "fetch-download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -1284,7 +1952,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        [key: string]: components["schemas"]["FolderPoint"];
+                        [key: string]: components["schemas"]["PresentPoint"];
                     };
                 };
             };
@@ -1311,7 +1979,7 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
-                    [key: string]: components["schemas"]["FolderPoint"];
+                    [key: string]: components["schemas"]["PresentPoint"];
                 };
             };
         };
@@ -1323,6 +1991,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "get-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewTarget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewLog"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "get-outcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewTarget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewOutcome"];
                 };
             };
             /** @description Error */
@@ -1409,7 +2143,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PreviewLook"];
+                "application/json": components["schemas"]["PreviewPaging"];
             };
         };
         responses: {
@@ -1542,6 +2276,140 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Specs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "sample-sql": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewLook"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewSection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "compute-statistics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                panel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewTarget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatsStatistics"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "save-view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ViewChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "list-views": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Place"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PresentView"][];
                 };
             };
             /** @description Error */

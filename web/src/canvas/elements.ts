@@ -1,5 +1,5 @@
 import { type NodeHandle, Position } from "@xyflow/react";
-import type { FolderPoint, PlanBox, PreviewDraft } from "../api/schema";
+import type { PlanBox, PresentPoint, PreviewDraft } from "../api/schema";
 import { type CardNode, chip } from "./Card";
 import { card } from "./layout";
 import type { WireEdge } from "./Wire";
@@ -10,7 +10,7 @@ export const handle = (type: NodeHandle["type"], position: Position, x: number, 
 });
 
 // Sizes and handles are stated, so that nothing need be rendered to be measured.
-function cardNode(box: PlanBox, kind: string, outputs: PlanBox[], position: FolderPoint): CardNode {
+function cardNode(box: PlanBox, kind: string, outputs: PlanBox[], position: PresentPoint): CardNode {
   const handles = [
     handle("target", Position.Top, card.width / 2, 0),
     handle("source", Position.Bottom, card.width / 2, card.height, box.id),
@@ -31,7 +31,7 @@ function cardNode(box: PlanBox, kind: string, outputs: PlanBox[], position: Fold
 }
 
 /** Gives back the same object for a card that has not changed, which spares its rendering. */
-export function cards(draft: PreviewDraft, positionOf: (id: string) => FolderPoint | undefined, before: CardNode[]): CardNode[] {
+export function cards(draft: PreviewDraft, positionOf: (id: string) => PresentPoint | undefined, before: CardNode[]): CardNode[] {
   const kinds = new Map(draft.outline?.nodes.map((node) => [node.name, node.kind]));
   const outputs = Map.groupBy(draft.boxes, (box) => box.of);
   const old = new Map(before.map((node) => [node.id, node]));

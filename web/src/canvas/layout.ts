@@ -1,4 +1,4 @@
-import type { FolderPoint } from "../api/schema";
+import type { PresentPoint } from "../api/schema";
 import type { Positions } from "../state/document";
 
 export const card = { width: 200, height: 50 };
@@ -45,7 +45,7 @@ export function arrange(vertices: Vertex[]): Positions {
 type Cell = { reads: string[]; row: number; column: number; below: number; heir?: Cell };
 
 /** The first spot, from `wish` rightwards, that no node covers. */
-function freeSpot(wish: FolderPoint, taken: FolderPoint[]): FolderPoint {
+function freeSpot(wish: PresentPoint, taken: PresentPoint[]): PresentPoint {
   const spot = { x: Math.round(wish.x), y: Math.round(wish.y) };
   while (taken.some(({ x, y }) => Math.abs(x - spot.x) < card.width + 8 && Math.abs(y - spot.y) < card.height + 8))
     spot.x += pitch.x;
@@ -57,7 +57,7 @@ export function place(vertices: Vertex[], known: Positions): Positions {
   const missing = vertices.filter(({ id }) => !Object.hasOwn(known, id));
   if (missing.length === 0) return known;
   if (missing.length > 1 && missing.length > vertices.length * 0.8) return arrange(vertices);
-  const spots = new Map(vertices.filter(({ id }) => Object.hasOwn(known, id)).map(({ id }) => [id, known[id] as FolderPoint]));
+  const spots = new Map(vertices.filter(({ id }) => Object.hasOwn(known, id)).map(({ id }) => [id, known[id] as PresentPoint]));
   for (const { id, reads } of missing) {
     const input = reads.map((other) => spots.get(other)).findLast(Boolean);
     const reader = spots.get(vertices.find((other) => other.reads.includes(id) && spots.has(other.id))?.id ?? "");

@@ -83,6 +83,10 @@ export default function Code(props: CodeProps): ReactNode {
       extensions: extensions(latest),
     });
     view.current = made;
+    if (latest.current.focused) {
+      made.dispatch({ selection: { anchor: made.state.doc.length } });
+      made.focus();
+    }
     return () => made.destroy();
   }, []);
   useLayoutEffect(() => {

@@ -17,6 +17,8 @@ export type CodeProps = {
   whole?: boolean;
   /** Keeps its own undo history, for text that is not part of a document. */
   undoes?: boolean;
+  /** Takes the focus when it appears. */
+  focused?: boolean;
   placeholder?: string;
   marks?: Mark[];
   scope?: Scope;

@@ -68,7 +68,17 @@ export function ActionMenu({ label, icon, names, className }: MenuProps): ReactN
   );
 }
 
-export const nodeActions: ActionName[] = ["add", "runNode", "open", "rename", "duplicate", "showSql", "showYaml", "delete"];
+export const nodeActions: ActionName[] = [
+  "add",
+  "runNode",
+  "open",
+  "detach",
+  "rename",
+  "duplicate",
+  "showSql",
+  "showYaml",
+  "delete",
+];
 
 export function ActionsOnRightClick({ children }: { children: ReactElement }): ReactNode {
   return (

@@ -5,14 +5,15 @@ import { currentProject } from "../api/queries";
 import type { PreviewDraft, PreviewSubject } from "../api/schema";
 import { place } from "../canvas/layout";
 import { coalesced } from "../state/coalesce";
-import { type Document, type Positions, textChanged } from "../state/document";
+import { type Document, movesOf, type Positions, textChanged } from "../state/document";
 import { inTurn, readDocument, useDocuments } from "../state/documents";
-import { createPreviewer } from "../state/previewer";
+import { Previewer, type View } from "../state/previewer";
+import { carries } from "../state/samples";
 import { paramsFor } from "../state/settings";
 import { complain } from "../ui/toast";
 import { Feedback, patience } from "./Feedback";
 import { isTable, renamed, steady, vertices } from "./graph";
-import { boxOf, type State, type Tab, tabs, viewed } from "./state";
+import { boxOf, datasetOf, nodeShown, type State, showsSaved, type Tab, tabs } from "./state";
 
 const fileOfPipe = (name: string): string =>
   currentProject().pipes.find((pipe) => pipe.name.toLowerCase() === name.toLowerCase())?.file ?? `pipes/${name}.yaml`;
@@ -23,7 +24,7 @@ export class Editor {
   readonly within: string;
   readonly pipeFile: string;
   readonly store: StoreApi<State>;
-  readonly previewer = createPreviewer();
+  readonly previewer = new Previewer();
   readonly feedback: Feedback = new Feedback(this);
 
   constructor(pipe: string, within: string, environment: string, address: URLSearchParams) {
@@ -38,6 +39,9 @@ export class Editor {
       selected,
       frozen: false,
       checking: true,
+      checks: 0,
+      logOf: "node",
+      dataset: address.get("dataset") ?? undefined,
       borrowed: false,
     }));
   }
@@ -56,13 +60,14 @@ export class Editor {
     return [...new Set([this.pipeFile, this.state.file ?? this.pipeFile, ...templates])];
   }
 
-  subject(): PreviewSubject {
+  /** The drafts always hold the pipe, the open file and the one that is named. */
+  subject(also?: string): PreviewSubject {
     const { environment, draft } = this.state;
     const given = paramsFor(this.pipeFile);
     // Every drafted template goes along, since an edit may be about to use one.
     const drafts = Object.entries(useDocuments.getState()).filter(
       ([path, document]) =>
-        path === this.pipeFile || path === this.state.file || (path.startsWith("templates/") && textChanged(document)),
+        [this.pipeFile, this.state.file, also].includes(path) || (path.startsWith("templates/") && textChanged(document)),
     );
     return {
       environment,
@@ -72,6 +77,7 @@ export class Editor {
         draft?.params?.flatMap(({ name }) => (given.get(name) ? [[name, [given.get(name) ?? ""]]] : [])) ?? [],
       ),
       drafts: Object.fromEntries(drafts.map(([path, { text }]) => [path, text])),
+      moves: Object.fromEntries(drafts.map(([path, document]) => [path, movesOf(document)])),
     };
   }
 
@@ -91,9 +97,13 @@ export class Editor {
         if (now.files !== before.files) void this.filesChanged();
         else if (now.cache !== before.cache) void this.feedback.check();
       }),
-      this.previewer.subscribe((now, before) => now.latest !== before.latest && this.feedback.previewed()),
+      this.previewer.store.subscribe((now, before) => now.latest !== before.latest && this.feedback.previewed()),
     ];
+    // A run from the command line tells the server nothing.
+    const recheck = (): unknown => this.feedback.check();
+    addEventListener("focus", recheck);
     return () => {
+      removeEventListener("focus", recheck);
       for (const end of ends) end();
       this.feedback.stop();
     };
@@ -128,6 +138,9 @@ export class Editor {
   });
 
   private textChanged(): void {
+    if (this.state.saved) this.store.setState({ saved: false });
+    const { view } = this.previewer.state;
+    if (view.stale) this.previewer.store.setState({ view: { ...view, stale: false } });
     if (this.state.draft?.text !== this.document?.text) {
       this.store.setState({ form: undefined });
       this.feedback.drawing = this.redraw();
@@ -169,21 +182,50 @@ export class Editor {
   /** Selects a box and shows its rows, or with none those of the pipe. */
   select(id?: string, reveal = false): void {
     if (id !== undefined && !boxOf(this.state, id)) return;
-    const before = this.state;
-    const box = viewed({ ...before, selected: id });
-    const settled = this.feedback.isCurrent();
-    if (box !== viewed(before) && settled) void this.feedback.preview(box);
-    this.store.setState({
+    const moves = id !== this.state.selected;
+    this.look({
       selected: id,
       jump: undefined,
       line: undefined,
-      ...(id !== before.selected && { form: undefined }),
+      ...(moves && { form: undefined, dataset: undefined, logOf: "node" }),
       ...(reveal && { reveal: { box: id } }),
     });
-    if (box !== viewed(before) && !settled) this.feedback.settle();
+  }
+
+  /** Changes what is looked at. The rows are asked for before anything is rendered. */
+  private look(change: Partial<State>, view?: Partial<View>): void {
+    const [before, after] = [this.state, { ...this.state, column: undefined, ...change }];
+    const differs = view || datasetOf(after) !== datasetOf(before) || showsSaved(after) !== showsSaved(before);
+    if (differs) void this.feedback.preview(after, view);
+    this.store.setState(after);
+    if (differs && !this.feedback.isCurrent()) this.feedback.settle();
+  }
+
+  /** Shows another output or an input of the node, with the same sample if that fits. */
+  showDataset(dataset: string): void {
+    const { sample, failing } = this.previewer.state.view;
+    const [from = [], to = []] = [datasetOf(this.state), dataset].map((id) => this.state.checked?.boxes[id ?? ""]?.columns);
+    this.look({ dataset }, !failing && carries(sample, from, to) ? { sample } : undefined);
+  }
+
+  showRows(saved: boolean): void {
+    this.look({ tab: "data", borrowed: false, saved });
+  }
+
+  showColumn(column: string): void {
+    if (this.previewer.state.view.failing) this.previewer.leaveFailing();
+    this.look({ tab: "data", column: { column } });
+  }
+
+  showFailing(test: string): void {
+    this.look({ tab: "data", dataset: nodeShown(this.state) }, { failing: test, sample: {}, search: "", stale: false });
+  }
+
+  showLog(logOf: State["logOf"]): void {
+    this.store.setState({ tab: "log", borrowed: false, logOf });
   }
 
   showTab(tab: Tab): void {
-    this.store.setState({ tab, borrowed: false });
+    this.store.setState({ tab, borrowed: false, column: undefined });
   }
 }

@@ -17,6 +17,7 @@ import { Editor } from "./Editor";
 import { sendUnsent } from "./edits";
 import { Import } from "./Import";
 import { Inspector } from "./Inspector";
+import { NewTestDialog } from "./NewTest";
 import { Palette } from "./Palette";
 import { Buttons, Trail, Verdict } from "./TopBar";
 
@@ -89,6 +90,7 @@ function Dialogs(): ReactNode {
   const dialog = usePart((state) => state.dialog);
   const close = (): void => editor.store.setState({ dialog: undefined });
   if (dialog === "import") return <Import onClose={close} />;
+  if (dialog && "test" in dialog) return <NewTestDialog {...dialog.test} onClose={close} />;
   return dialog && <Palette all={dialog.palette === "all"} site={dialog.site} onClose={close} />;
 }
 
@@ -96,10 +98,15 @@ function Dialogs(): ReactNode {
 function Address(): null {
   const node = useSelectedAfterRows();
   const tab = usePart((state) => (state.borrowed ? "data" : state.tab));
+  const dataset = usePart((state) => state.dataset);
   useEffect(() => {
-    const query = new URLSearchParams({ ...(node && { node }), ...(tab !== "data" && { tab }) }).toString();
+    const query = new URLSearchParams({
+      ...(node && { node }),
+      ...(dataset && { dataset }),
+      ...(tab !== "data" && { tab }),
+    }).toString();
     // The router's own version would render the whole app again.
     History.prototype.replaceState.call(history, null, "", location.pathname + (query && `?${query}`));
-  }, [node, tab]);
+  }, [node, dataset, tab]);
   return null;
 }

@@ -1,11 +1,16 @@
 import { answer, api } from "../api/client";
-import type { PreviewChecked, PreviewSubject } from "../api/schema";
+import type { PreviewChecked, PreviewSubject, PreviewTarget } from "../api/schema";
 import { coalesced } from "../state/coalesce";
+import type { View } from "../state/previewer";
+import { isPlain } from "../state/samples";
 import type { Editor } from "./Editor";
-import { viewed, withProblems } from "./state";
+import { datasetOf, showsSaved, withProblems } from "./state";
 
 /** How long after a key the draft is checked and previewed. */
 export const patience = 250;
+
+/** Counts over all editors, so that no answer about an earlier one is taken for a later one's. */
+let checks = 0;
 
 /** Checks and previews what an editor has open, and takes in what they find. */
 export class Feedback {
@@ -44,8 +49,15 @@ export class Feedback {
     if (wait <= 0) void now();
   }
 
-  async preview(box = viewed(this.editor.state)): Promise<void> {
-    if (box && this.settled && !this.editor.state.frozen) await this.editor.previewer.show({ ...this.settled, box });
+  /** Names a box in what was last settled or, on the Data tab of an edited node, in the saved files. */
+  target(box: string, state = this.editor.state): PreviewTarget {
+    return { ...(this.settled ?? this.editor.subject()), ...(showsSaved(state) && { drafts: {}, moves: {} }), box };
+  }
+
+  async preview(state = this.editor.state, view?: Partial<View>): Promise<void> {
+    const box = datasetOf(state);
+    if (!box || !this.settled || state.frozen) return;
+    await this.editor.previewer.show(this.target(box, state), box.startsWith("source:") ? box : `${state.file} ${box}`, view);
   }
 
   readonly check = coalesced(async () => {
@@ -61,19 +73,36 @@ export class Feedback {
     const current = this.isCurrent(subject);
     // A failure holds for as long as the rows that showed it would be the same.
     const failures = this.editor.state.failures.filter(({ seenIn }) => checked.boxes[seenIn.box]?.key === seenIn.key);
-    this.editor.store.setState({ ...withProblems(this.editor.state, { checked, failures }), checking: !current });
-    const { latest, since } = this.editor.previewer.getState();
-    const facts = this.editor.state.checked?.boxes[latest?.look.box ?? ""];
-    // A source or another pipe has changed under the rows.
-    if (current && !since && facts && latest?.rows && latest.rows.key !== (facts.key ?? "")) void this.preview();
+    const before = this.editor.state;
+    this.editor.store.setState({ ...withProblems(before, { checked, failures }), checking: !current, checks: ++checks });
+    if (current) this.catchUp(showsSaved(before));
   });
 
+  /** Brings the rows in line with a check: a source, another pipe or a run may have changed them. */
+  private catchUp(wereSaved: boolean): void {
+    const { state, previewer } = this.editor;
+    const { latest: { look, rows } = {}, since } = previewer.state;
+    const facts = state.checked?.boxes[look?.box ?? ""];
+    if (wereSaved && !showsSaved(state)) void this.preview();
+    if (since || !facts || !look || !rows || wereSaved) return;
+    if (look.stale) {
+      if (facts.valid) previewer.again({ stale: false });
+    } else if (
+      rows.key !== (facts.key ?? "") ||
+      (rows.key && (rows.state === "valid") !== Boolean(facts.valid)) ||
+      (rows.run && rows.run.id !== facts.run)
+    ) {
+      void this.preview();
+    } else if (facts.rows !== undefined && isPlain(look)) previewer.counted(look, facts.rows);
+  }
+
   previewed(): void {
-    const { look, rows } = this.editor.previewer.getState().latest ?? {};
-    if (!look || !rows) return;
-    const { seen, failures } = this.editor.state;
-    if (rows.columns.length > 0 && !look.search)
+    const { look, rows } = this.editor.previewer.state.latest ?? {};
+    if (!look || !rows || look.stale || look.failing || showsSaved(this.editor.state)) return;
+    const { seen, failures, checked, checking } = this.editor.state;
+    if (rows.columns.length > 0 && isPlain(look))
       this.editor.store.setState({ seen: { ...seen, [rows.key]: { rows: rows.rows.length, more: rows.more } } });
+    if (!checking && rows.state === "valid" && !checked?.boxes[look.box]?.valid) void this.check();
     // Without a key it was never computed, and the check tells why.
     const found = rows.key
       ? rows.problems.map((problem) => ({ ...problem, box: problem.box ?? look.box, seenIn: { box: look.box, key: rows.key } }))

@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from "react";
 import { shapeOf } from "../canvas/standing";
 import { Code } from "../code";
+import { TestCounts } from "../results/TestsTab";
 import { chooseParam, useChosen } from "../state/settings";
 import { count, typeName } from "../ui/format";
 import { Status } from "../ui/Status";
 import { ActionButton } from "./ActionButtons";
 import { useEditor, usePart } from "./context";
 import { patience } from "./Feedback";
-import { boxOf, nodeOf } from "./state";
+import { useOutcome } from "./queries";
+import { boxOf, nodeOf, nodeShown } from "./state";
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -19,7 +21,7 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 }
 
 /** Renders its content only once it is opened. */
-function Folded({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function Folded({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -29,7 +31,7 @@ function Folded({ title, children }: { title: string; children: ReactNode }): Re
   );
 }
 
-function Pairs({ pairs }: { pairs: [string, string][] }): ReactNode {
+export function Pairs({ pairs }: { pairs: [string, string][] }): ReactNode {
   return (
     <dl className="w-full">
       {pairs.map(([name, value]) => (
@@ -74,16 +76,15 @@ export function BoxSummary({ id }: { id: string }): ReactNode {
         ) : (
           !shape && <p className="text-quiet">None yet.</p>
         )}
-        {facts?.sample?.map((sample) => (
-          <p key={sample} className="text-warn">
-            From a sample of {sample}.
-          </p>
-        ))}
+        {!facts?.full &&
+          facts?.sample?.map((sample) => (
+            <p key={sample} className="text-warn">
+              From a sample of {sample}.
+            </p>
+          ))}
         {facts?.stored && <p className="text-quiet">Cached, so the nodes below start from here.</p>}
         {facts?.too_large && <p className="text-quiet">Too large to cache, so each preview computes it.</p>}
-        {isNode && facts?.valid && (
-          <Status status="finished">Up to date{facts.tests ? `, with ${count(facts.tests, "test")}` : ""}</Status>
-        )}
+        {isNode && facts?.valid && <Status status="finished">Up to date</Status>}
         {isNode && facts?.columns && facts.cause && (
           <>
             <p className={facts.failed ? "text-bad" : "text-quiet"}>
@@ -93,6 +94,7 @@ export function BoxSummary({ id }: { id: string }): ReactNode {
           </>
         )}
       </Part>
+      {isNode && <LatestRun id={id} />}
       {values.length > 0 && (
         <Part title={`Values in ${environment}`}>
           <Pairs pairs={values} />
@@ -111,6 +113,33 @@ export function BoxSummary({ id }: { id: string }): ReactNode {
         </div>
       )}
     </>
+  );
+}
+
+function LatestRun({ id }: { id: string }): ReactNode {
+  const editor = useEditor();
+  const outcome = useOutcome();
+  const { ending, tests = [] } = (usePart(nodeShown) === id && outcome) || {};
+  const failure = ending?.node.error ?? (ending?.node.blocked_by && ending.node.note);
+  const links = { Data: () => editor.showRows(false), Tests: () => editor.showTab("tests"), Log: () => editor.showLog("node") };
+  return (
+    <div className="grid gap-1">
+      {failure && ending?.current && (
+        <p className="line-clamp-3 break-words text-bad">
+          Run {ending.run.id}: {ending.problems[0]?.message ?? failure}
+        </p>
+      )}
+      <div className="flex flex-wrap gap-x-3 empty:hidden">
+        <TestCounts tests={tests} />
+      </div>
+      <div className="flex gap-3">
+        {Object.entries(links).map(([name, show]) => (
+          <button key={name} type="button" className="link" aria-label={`Show ${name}`} onClick={show}>
+            {name}
+          </button>
+        ))}
+      </div>
+    </div>
   );
 }
 

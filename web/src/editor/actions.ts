@@ -18,6 +18,7 @@ import {
   Search,
   Trash2,
   Undo2,
+  Unlink,
 } from "lucide-react";
 import type { PreviewProblem } from "../api/schema";
 import { get } from "../form/value";
@@ -27,7 +28,7 @@ import { go, pipeUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { apply, arrangeNodes, redo, undo } from "./edits";
 import { cancelRun, deletePipe, discard, exportScript, run, save, saveAs, unsavedIn } from "./files";
-import { isSampled, nodeOf, runningJob, viewed } from "./state";
+import { isSampled, nodeOf, nodeShown, runningJob, viewed } from "./state";
 
 export type Action = {
   label: string;
@@ -47,6 +48,7 @@ export type ActionName =
   | "duplicate"
   | "delete"
   | "open"
+  | "detach"
   | "showSql"
   | "showYaml"
   | "arrange"
@@ -61,6 +63,7 @@ export type ActionName =
   | "deletePipe"
   | "run"
   | "runNode"
+  | "runShown"
   | "runFull"
   | "force"
   | "cancel";
@@ -94,6 +97,9 @@ export function actions(editor: Editor): Record<ActionName, Action> {
       () => openComponent(editor, name),
       "O",
     ),
+    detach: action("Detach from its template", Unlink, ofNode && !within && Boolean(get(node?.body, "use")), () =>
+      apply(editor, { op: "detach", node: name }),
+    ),
     showSql: action("Show in SQL", Code, Boolean(state.selected), () => editor.showTab("sql")),
     showYaml: action("Show in YAML", FileCode, Boolean(node), () => showLine(editor, node?.line)),
     arrange: action("Arrange nodes", Network, editable, () => arrangeNodes(editor), "L"),
@@ -111,8 +117,11 @@ export function actions(editor: Editor): Record<ActionName, Action> {
       "Run up to this node",
       Play,
       runnable && Boolean(node),
-      () => run(editor, { node: name }),
+      () => run(editor, { boxes: [name] }),
       "Ctrl+Shift+Enter",
+    ),
+    runShown: action("Run up to the results' node", Play, runnable, () =>
+      run(editor, { boxes: [nodeShown(state) ?? ""], stay: true }),
     ),
     runFull: action("Run with the full data", Play, runnable, () => run(editor, { full: true })),
     force: action("Run again, even if up to date", Play, runnable, () => run(editor, { force: true })),
@@ -161,7 +170,11 @@ export function onKey(editor: Editor, event: KeyboardEvent): void {
   const keys = [control && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift", key].filter(Boolean).join("+");
   const target = event.target as HTMLElement;
   if (!(control || key === "F2" || target === document.body || target.closest(".react-flow"))) return;
-  if (document.querySelector("dialog[open], [role=menu]") || (target.matches("[type=search]") && /[YZ]/.test(key))) return;
+  if (
+    document.querySelector("dialog[open], [role=menu], [role=dialog]") ||
+    (target.matches("[type=search], [data-undoes]") && /[YZ]/.test(key))
+  )
+    return;
   // A field that vanishes, as after an undo, leaves the focus to the page while its user is still typing.
   if (key === "Backspace" && target === document.body) return;
   // A picker settles what was typed in it when it loses the focus.

@@ -31,10 +31,10 @@ export function useSelectedAfterRows(): string | undefined {
       store.subscribe((now, before) => {
         if (now.selected === before.selected) return;
         // An edit changes the draft too, and the old selection may be gone from it.
-        if (now.draft === before.draft && !now.added && previewer.getState().since) timer ??= setTimeout(catchUp, rightOfWay);
+        if (now.draft === before.draft && !now.added && previewer.state.since) timer ??= setTimeout(catchUp, rightOfWay);
         else catchUp();
       }),
-      previewer.subscribe(({ since }) => !since && timer && requestAnimationFrame(() => setTimeout(catchUp))),
+      previewer.store.subscribe(({ since }) => !since && timer && requestAnimationFrame(() => setTimeout(catchUp))),
     ];
     catchUp();
     return () => {

@@ -1,10 +1,11 @@
 import { ApiError, answer, api } from "../api/client";
-import type { Edit, EditValue, FolderPoint, PreviewDraft } from "../api/schema";
+import type { Edit, EditValue, PresentPoint, PreviewDraft } from "../api/schema";
 import { arrange } from "../canvas/layout";
 import { withoutBlanks } from "../form/value";
 import { changed, type Document, type Positions, redone, type Snapshot, undone } from "../state/document";
 import { inTurn, update } from "../state/documents";
-import { complain } from "../ui/toast";
+import { moved } from "../state/moves";
+import { complain, toast } from "../ui/toast";
 import type { Editor } from "./Editor";
 import { only, vertices } from "./graph";
 import { boxOf, type Site } from "./state";
@@ -14,11 +15,11 @@ function change(editor: Editor, to: Partial<Snapshot>, typing?: Document["typing
 }
 
 /** The positions of the nodes that there are now, for the document to keep. */
-function standing(editor: Editor, moved: Positions = {}): Positions {
-  return only({ ...editor.positions(), ...moved }, vertices(editor.state.draft?.boxes ?? []));
+function standing(editor: Editor, to: Positions = {}): Positions {
+  return only({ ...editor.positions(), ...to }, vertices(editor.state.draft?.boxes ?? []));
 }
 
-type Options = { typing?: Document["typing"]; select?: boolean; at?: FolderPoint; keepsPlaces?: boolean };
+type Options = { typing?: Document["typing"]; select?: boolean; at?: PresentPoint; keepsPlaces?: boolean };
 
 async function send(editor: Editor, edit: Edit, { typing, select, at, keepsPlaces }: Options): Promise<void> {
   const text = editor.document?.text;
@@ -30,15 +31,19 @@ async function send(editor: Editor, edit: Edit, { typing, select, at, keepsPlace
   if (select)
     editor.store.setState({
       selected: draft.edited,
+      dataset: undefined,
       reveal: { box: draft.edited },
       added: edit.op === "add" ? draft.edited : undefined,
     });
-  const moved = at && draft.edited ? { [draft.edited]: at } : {};
-  change(editor, { text: draft.text, ...(keepsPlaces && { positions: standing(editor, moved) }) }, typing);
+  const placed = at && draft.edited ? { [draft.edited]: at } : {};
+  const moves = edit.node && (edit.op === "delete" || (edit.op === "rename" && draft.edited !== edit.node));
+  const identities = moves ? moved(editor.document?.identities, edit.node ?? "", draft.edited) : editor.document?.identities;
+  change(editor, { text: draft.text, identities, ...(keepsPlaces && { positions: standing(editor, placed) }) }, typing);
+  if (draft.notes) toast(`Detached ${edit.node}`, draft.notes.join(". "));
 }
 
 /** Applies an edit from the canvas. It reports whether the server took it, and says why if it did not. */
-export function apply(editor: Editor, edit: Edit, at?: FolderPoint): Promise<boolean> {
+export function apply(editor: Editor, edit: Edit, at?: PresentPoint): Promise<boolean> {
   const makes = edit.op === "add" || edit.op === "duplicate";
   return inTurn(async () => {
     editor.store.setState({ form: undefined });
@@ -95,8 +100,8 @@ export function replaceText(editor: Editor, text: string, typing?: Document["typ
 
 export const typeYaml = (editor: Editor, text: string): void => replaceText(editor, text, { place: "yaml", at: Date.now() });
 
-export function moveNodes(editor: Editor, moved: Positions, byKey: boolean): void {
-  change(editor, { positions: standing(editor, moved) }, byKey ? { place: "canvas", at: Date.now() } : undefined);
+export function moveNodes(editor: Editor, to: Positions, byKey: boolean): void {
+  change(editor, { positions: standing(editor, to) }, byKey ? { place: "canvas", at: Date.now() } : undefined);
 }
 
 export function arrangeNodes(editor: Editor): void {

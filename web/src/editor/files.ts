@@ -22,7 +22,7 @@ import { go, nameOfFile, pipeUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { sendUnsent } from "./edits";
 import { only, vertices } from "./graph";
-import { isSampled } from "./state";
+import { boxOf, isSampled } from "./state";
 
 /** Reports whether everything is now on disk. */
 export async function save(editor: Editor): Promise<boolean> {
@@ -93,7 +93,7 @@ export async function exportScript(editor: Editor): Promise<void> {
 /** Saves first, so that what a run publishes can always be traced to the project's files. */
 export async function run(
   editor: Editor,
-  { node, full, force }: { node?: string; full?: boolean; force?: boolean },
+  { boxes, full, force, stay }: { boxes?: string[]; full?: boolean; force?: boolean; stay?: boolean },
 ): Promise<void> {
   await sendUnsent(editor);
   const { environment, params } = editor.subject();
@@ -104,15 +104,25 @@ export async function run(
     return toast(unset ? `Set up or delete ${unset} before a run` : `Give the param ${lacking} a value before a run`);
   }
   if (!(await save(editor))) return;
-  const targets = [[editor.pipe, editor.within, node].filter(Boolean).join(".")];
+  const targets = boxes?.flatMap((id) => targetOf(editor, id)) ?? targetOf(editor);
+  if (targets.length === 0) return toast("There is nothing above it to run");
   const sampled = !full && isSampled(editor.state);
   await answer(
     api.POST("/api/jobs", {
       body: { targets, environment, params, sampled, force, reuse_downloads: useSettings.getState().reuseDownloads },
     }),
   );
-  editor.showTab("log");
+  if (!stay) editor.showLog("pipe");
   await editor.readJobs();
+}
+
+/** What the command line calls a box or, with none, what is open. A source needs no run. */
+function targetOf(editor: Editor, id?: string): string[] {
+  const box = boxOf(editor.state, id);
+  if (box?.role === "source") return [];
+  if (box?.role === "pipe") return [box.name];
+  if (box?.role === "input") return [editor.state.checked?.boxes[box.id]?.step ?? box.name];
+  return [[editor.pipe, editor.within, box?.of ?? box?.name].filter(Boolean).join(".")];
 }
 
 export async function cancelRun(id: string): Promise<void> {

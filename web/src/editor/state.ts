@@ -1,20 +1,21 @@
 import type {
   EditNode,
   EditValue,
-  FolderPoint,
   JobState,
   PlanBox,
+  PresentPoint,
   PreviewChecked,
   PreviewDraft,
+  PreviewFacts,
   PreviewProblem,
 } from "../api/schema";
 import type { Positions } from "../state/document";
 
-export const tabs = ["data", "problems", "sql", "yaml", "log", "history"] as const;
+export const tabs = ["data", "columns", "tests", "log", "problems", "sql", "yaml", "history"] as const;
 export type Tab = (typeof tabs)[number];
 
 /** Where a new node goes: after a table, perhaps on its edge to a node, perhaps at a spot. */
-export type Site = { from?: string; before?: string; at?: FolderPoint };
+export type Site = { from?: string; before?: string; at?: PresentPoint };
 
 export type State = {
   environment: string;
@@ -28,6 +29,11 @@ export type State = {
   /** Where the nodes stand, unless the document has moved them. */
   positions: Positions;
   selected?: string;
+  /** The box whose rows are shown, if that is another output of the selected node, or an input. */
+  dataset?: string;
+  /** The saved files' rows are shown, though the draft changes them. */
+  saved?: boolean;
+  logOf: "node" | "pipe";
   /** A new node whose form has yet to take the focus. */
   added?: string;
   /** A form as it is typed, with the blank rows that the YAML leaves out. The head's node is "". */
@@ -35,6 +41,8 @@ export type State = {
 
   checked?: PreviewChecked;
   checking: boolean;
+  /** Grows with each check that has come back. */
+  checks: number;
   /** The problems that only computing a preview has shown. */
   failures: (PreviewProblem & { seenIn: { box: string; key: string } })[];
   problems: PreviewProblem[];
@@ -45,10 +53,11 @@ export type State = {
   tab: Tab;
   /** The Problems tab opened by itself, and will close by itself. */
   borrowed: boolean;
-  dialog?: { palette: "add" | "all"; site: Site } | "import";
+  dialog?: { palette: "add" | "all"; site: Site } | { test: { node: string; filter: string } } | "import";
   /** Each is a new object when something is to be scrolled to. */
   jump?: { problem: PreviewProblem };
   reveal?: { box?: string };
+  column?: { column: string };
   line?: { line?: number; column?: number };
 };
 
@@ -56,8 +65,25 @@ export const boxOf = (state: State, id?: string): PlanBox | undefined => state.d
 export const nodeOf = (state: State, name?: string): EditNode | undefined =>
   state.draft?.outline?.nodes.find((node) => node.name === name);
 
-/** The box whose rows are on screen. */
+export const isExport = (state: State, name?: string): boolean => nodeOf(state, name)?.kind === "export";
+
+/** The selected box, or else the pipe's output. */
 export const viewed = (state: State): string | undefined => state.selected ?? (state.draft?.output || undefined);
+
+/** The box that the results are about. For a node's rejects, it is the node. */
+export const nodeShown = (state: State): string | undefined => boxOf(state, viewed(state))?.of ?? viewed(state);
+
+/** The box whose rows are on screen. An export shows its input. */
+export function datasetOf(state: State): string | undefined {
+  const [node, chosen] = [boxOf(state, nodeShown(state)), boxOf(state, state.dataset)];
+  if (chosen && (chosen === node || chosen.of === node?.id || node?.reads?.includes(chosen.id))) return chosen.id;
+  return isExport(state, node?.id) ? node?.reads?.[0] : viewed(state);
+}
+
+/** Tells whether unsaved changes give the dataset other rows. */
+export const draftOf = (state: State): PreviewFacts["draft"] => state.checked?.boxes[datasetOf(state) ?? ""]?.draft;
+export const showsSaved = (state: State): boolean => Boolean(state.saved) && draftOf(state) === "edited";
+export const showsDraft = (state: State): boolean => Boolean(draftOf(state)) && !showsSaved(state);
 
 export const runningJob = (state: State): JobState | undefined => state.jobs.findLast((job) => job.status === "running");
 export const isSampled = (state: State): boolean => Object.values(state.checked?.boxes ?? {}).some((facts) => facts.sample);

@@ -10,10 +10,11 @@ import {
   useState,
 } from "react";
 import type { TabularColumn } from "../api/schema";
+import { writeClipboard } from "../ui/files";
 import { classes } from "../ui/format";
 import { complain, toast } from "../ui/toast";
 import { Body } from "./Body";
-import { textOf, writeClipboard } from "./clipboard";
+import { textOf } from "./clipboard";
 import { Header } from "./Header";
 import { Menu, type Spot } from "./Menu";
 import { columnAt, headerHeight, roomFor, rowHeight } from "./scroll";

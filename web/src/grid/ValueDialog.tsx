@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { TabularColumn } from "../api/schema";
 import { Dialog, DialogButtons } from "../ui/Dialog";
+import { writeClipboard } from "../ui/files";
 import { count, sentence, typeName } from "../ui/format";
-import { writeClipboard } from "./clipboard";
 import { lengthOf } from "./table";
 import { indented, piecesOf } from "./text";
 

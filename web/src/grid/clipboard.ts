@@ -33,19 +33,3 @@ export async function textOf(selection: Selection, source: Source, withNames: bo
   if (withNames) lines.unshift(heads.map(({ name }) => field(name, false)));
   return lines.map((line) => line.join("\t")).join("\n");
 }
-
-/** A page on plain http has no navigator.clipboard. The old command works there, for some seconds after a key or a click. */
-export async function writeClipboard(text: string): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    const fill = (event: ClipboardEvent): void => {
-      event.clipboardData?.setData("text/plain", text);
-      event.preventDefault();
-    };
-    addEventListener("copy", fill, true);
-    const copied = document.execCommand("copy");
-    removeEventListener("copy", fill, true);
-    if (!copied) throw new Error("The browser refused to copy. Try again, or use Download.");
-  }
-}

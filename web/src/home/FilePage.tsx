@@ -1,7 +1,7 @@
 import { Save } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { useOverview, useProject } from "../api/queries";
-import { Code, marksIn } from "../code";
+import { Code, marksIn, offsetOf } from "../code";
 import { textChanged } from "../state/document";
 import { inTurn, readDocument, saveDocument, update, useDocuments } from "../state/documents";
 import { useEnvironment } from "../state/settings";
@@ -30,6 +30,12 @@ export function FileEditor({ path, title, placeholder }: { path: string; title: 
   );
   const saved = document?.saved.text ?? "";
   const marks = useMemo(() => marksIn(path, saved, problems), [path, saved, problems]);
+  const line = Number(new URLSearchParams(location.search).get("line"));
+  const loaded = Boolean(document);
+  const reveal = useMemo(
+    () => (loaded && line ? { offset: offsetOf(useDocuments.getState()[path]?.text ?? "", line) } : undefined),
+    [loaded, path, line],
+  );
   useEffect(() => {
     inTurn(() => readDocument(path)).catch((error: Error) => setFailure(error.message));
     const listener = (event: KeyboardEvent): void => {
@@ -57,7 +63,7 @@ export function FileEditor({ path, title, placeholder }: { path: string; title: 
         undoes
         value={document.text}
         onChange={(text) => update(path, (now) => ({ ...now, text }))}
-        {...{ marks, placeholder }}
+        {...{ marks, placeholder, reveal }}
       />
       {problems.map(({ line, message, hint }) => (
         <Notice key={`${line}${message}`} tone="bad">

@@ -2,8 +2,12 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useChanges } from "../api/changes";
 import { useProject } from "../api/queries";
-import { Rows, Waiting } from "../results/Rows";
-import { createPreviewer } from "../state/previewer";
+import { Header } from "../results/Header";
+import { Rows } from "../results/Rows";
+import { WaitingForRows } from "../results/Waiting";
+import { SampleBar } from "../sample/SampleBar";
+import { plainHost } from "../sample/SamplePopover";
+import { Previewer } from "../state/previewer";
 import { useEnvironment } from "../state/settings";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -21,9 +25,9 @@ const example = `# None are set. For example:
 export function SourcePage({ name }: { name: string }): ReactNode {
   const source = useProject().sources.find((other) => other.name === name);
   const environment = useEnvironment();
-  const [previewer] = useState(createPreviewer);
+  const [previewer] = useState(() => new Previewer());
   useEffect(() => {
-    void previewer.show({ environment, box: name });
+    void previewer.show({ environment, box: name }, `source:${name}`);
     const end = useChanges.subscribe((now, before) => now.files !== before.files && previewer.again());
     return () => {
       end();
@@ -44,13 +48,19 @@ export function SourcePage({ name }: { name: string }): ReactNode {
     </button>
   );
   return (
-    <Page title={name} status={<Waiting previewer={previewer} />} actions={create}>
+    <Page title={name} status={<WaitingForRows previewer={previewer} />} actions={create}>
       <Split name="reading" initial={45} stacked>
         <Split name="columns" initial={60}>
           <Reading source={name} />
           <FileEditor path={path} title={`Options, in ${path}`} placeholder={example} />
         </Split>
-        <Rows previewer={previewer} name={name} banner={<h2 className="font-semibold">Rows</h2>} />
+        <div className="flex min-h-0 flex-1 flex-col">
+          <Header previewer={previewer} box={name}>
+            <h2 className="font-semibold">Rows</h2>
+          </Header>
+          <SampleBar previewer={previewer} host={plainHost} />
+          <Rows previewer={previewer} />
+        </div>
       </Split>
     </Page>
   );

@@ -1,50 +1,35 @@
-import type { ReactNode } from "react";
-import { useStore } from "zustand";
+import { type ReactNode, useMemo } from "react";
 import { useProject } from "../api/queries";
 import { useEditor, usePart } from "../editor/context";
+import { hostOf } from "../editor/host";
 import { BoxLink } from "../editor/Summary";
-import { boxOf, nodeOf, viewed } from "../editor/state";
+import { datasetOf, nodeOf, viewed } from "../editor/state";
+import { SampleBar } from "../sample/SampleBar";
 import { useSettings } from "../state/settings";
 import { Empty, Notice } from "../ui/Notice";
+import { Validity } from "./NodeHeader";
 import { Rows } from "./Rows";
+
+export function NoDataset(): ReactNode {
+  const wanted = usePart(viewed);
+  return (
+    <Empty>{wanted ? `Connect an input to ${wanted} to see the rows that it writes.` : "Add a node to see its rows."}</Empty>
+  );
+}
 
 export function DataTab(): ReactNode {
   const editor = useEditor();
-  const wanted = usePart(viewed);
-  // The banner names the rows that are on screen, which may still be those of the box before.
-  const shown = useStore(editor.previewer, (preview) => preview.shown?.look.box) ?? wanted;
-  const box = usePart((state) => boxOf(state, shown));
-  const output = usePart((state) => state.draft?.output);
-  const exported = usePart((state) => nodeOf(state, shown)?.kind === "export");
-  const unset = usePart((state) => Boolean(nodeOf(state, wanted)?.unset));
-  const blocker = usePart((state) => state.checked?.boxes[wanted ?? ""]?.blocked_by);
+  const host = useMemo(() => hostOf(editor), [editor]);
+  const dataset = usePart(datasetOf);
+  const unset = usePart((state) => Boolean(nodeOf(state, dataset)?.unset));
+  const blocker = usePart((state) => state.checked?.boxes[dataset ?? ""]?.blocked_by);
   const frozen = usePart((state) => state.frozen);
-  if (!wanted) return <Empty>Add a node to see its rows.</Empty>;
-  const roles = {
-    node: exported ? "Rows written by" : "Rows after",
-    rejects: "Rejected by",
-    output: "Output",
-    source: "Source",
-    pipe: "Shared pipe",
-    input: "Input",
-  };
-  const banner = (
-    <>
-      <span className={box?.role === "rejects" ? "truncate text-bad" : "truncate"}>
-        {shown === output ? "Pipe output, after" : roles[box?.role ?? "node"]}{" "}
-        <strong className="font-semibold">{box?.role === "rejects" ? box.of : (box?.name ?? shown)}</strong>
-      </span>
-      {wanted !== output && (
-        <button type="button" className="link shrink-0" onClick={() => editor.select()}>
-          Show pipe output
-        </button>
-      )}
-    </>
-  );
+  const reveal = usePart((state) => state.column);
+  if (!dataset) return <NoDataset />;
   const excuse = frozen ? (
     "There is no preview until the YAML can be read."
   ) : unset ? (
-    `Fill in the settings of ${wanted} to see its rows.`
+    `Fill in the settings of ${dataset} to see its rows.`
   ) : blocker ? (
     <>
       There are no rows to show until <BoxLink id={blocker} /> is in order.
@@ -53,7 +38,9 @@ export function DataTab(): ReactNode {
   return (
     <>
       <Advice />
-      <Rows previewer={editor.previewer} name={`${editor.pipe}.${box?.name}`} banner={banner} excuse={excuse} paused={frozen} />
+      <Validity />
+      <SampleBar previewer={editor.previewer} host={host} />
+      <Rows previewer={editor.previewer} excuse={excuse} paused={frozen} reveal={reveal} />
     </>
   );
 }

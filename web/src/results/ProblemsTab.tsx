@@ -23,12 +23,11 @@ export function ProblemsTab(): ReactNode {
 
 function Problem({ problem }: { problem: PreviewProblem }): ReactNode {
   const editor = useEditor();
-  const { file, line, column, place, part, hint, within } = problem;
+  const { place, part, hint, within } = problem;
   const path = place?.path.map((step) => (/^\d+$/.test(step) ? `row ${Number(step) + 1}` : step)) ?? [];
   const where = [boxOf(editor.state, problem.box)?.name, ...(part ? [part, ...path.slice(-1)] : path)]
     .filter(Boolean)
     .join(" · ");
-  const position = `${file}${line ? `:${line}` : ""}`;
   return (
     <li className="flex items-start gap-3 border-b pr-3 hover:bg-well">
       <button
@@ -45,17 +44,28 @@ function Problem({ problem }: { problem: PreviewProblem }): ReactNode {
           {within && <span className="text-quiet">in {within}</span>}
         </span>
       </button>
-      {file === editor.state.file ? (
-        <button type="button" className="link py-2 text-xs" onClick={() => showLine(editor, line, column)}>
-          {position}
-        </button>
-      ) : file && /\.ya?ml$/i.test(file) ? (
-        <Link className="link py-2 text-xs" href={fileUrl(file)}>
-          {position}
-        </Link>
-      ) : (
-        file && <span className="py-2 text-quiet text-xs">{position}</span>
-      )}
+      <span className="py-2">
+        <Position problem={problem} />
+      </span>
     </li>
+  );
+}
+
+/** Leads to a problem's line. */
+export function Position({ problem: { file, line, column }, label }: { problem: PreviewProblem; label?: string }): ReactNode {
+  const editor = useEditor();
+  const position = `${file}${line ? `:${line}` : ""}`;
+  if (file === editor.state.file) {
+    return (
+      <button type="button" className="link text-xs" title={position} onClick={() => showLine(editor, line, column)}>
+        {label ?? position}
+      </button>
+    );
+  }
+  if (!file || !/\.ya?ml$/i.test(file)) return file && <span className="text-quiet text-xs">{position}</span>;
+  return (
+    <Link className="link text-xs" title={position} href={fileUrl(file, line)}>
+      {label ?? position}
+    </Link>
   );
 }

@@ -1,14 +1,17 @@
-import type { Edit, FolderFile, FolderPoint } from "../api/schema";
+import type { Edit, FolderFile, PresentPoint } from "../api/schema";
 
-export type Positions = Record<string, FolderPoint>;
+import { type Identities, movesBetween } from "./moves";
+
+export type Positions = Record<string, PresentPoint>;
 
 /** What undo brings back. With no positions, the nodes stand where layout.json or the automatic layout puts them. */
-export type Snapshot = { text: string; positions?: Positions };
+export type Snapshot = { text: string; positions?: Positions; identities?: Identities };
 
 /** A file as it is being edited. Every function here is pure. */
 export type Document = Snapshot & {
   /** The file as it was when the text was last the same. */
   saved: FolderFile;
+  savedIdentities?: Identities;
   /** The file as it is now, if it has changed under unsaved work. */
   outside?: FolderFile;
   /** The step before a conflict was settled brings its old base back, so that saving it asks again. */
@@ -26,9 +29,12 @@ const pause = 1000;
 export const opened = (saved: FolderFile): Document => ({ text: saved.text, saved, past: [], future: [] });
 export const textChanged = (document: Document): boolean => document.text !== document.saved.text;
 const hasTyping = (document: Document): boolean => textChanged(document) || Boolean(document.unsent?.length);
+/** What has become of the saved file's nodes. */
+export const movesOf = (document?: Document): Record<string, string> =>
+  movesBetween(document?.savedIdentities, document?.identities);
 export const isDirty = (document: Document): boolean => hasTyping(document) || document.positions !== undefined;
 
-const snapshot = ({ text, positions }: Snapshot): Snapshot => ({ text, positions });
+const snapshot = ({ text, positions, identities }: Snapshot): Snapshot => ({ text, positions, identities });
 
 export function changed(document: Document, change: Partial<Snapshot>, typing?: Document["typing"]): Document {
   const next = { ...snapshot(document), ...change };
@@ -72,7 +78,7 @@ export function pinned(document: Document, positions: Positions): Document {
 /** Takes in the file as it is on disk. Unsaved text is never replaced, nor is the text of a deleted file. */
 export function metWith(document: Document, disk: FolderFile): Document {
   if (disk.version === document.saved.version) return document.outside ? { ...document, outside: undefined } : document;
-  if (disk.text === document.text) return { ...document, saved: disk, outside: undefined };
+  if (disk.text === document.text) return { ...document, saved: disk, savedIdentities: document.identities, outside: undefined };
   if (hasTyping(document) || !disk.version) return { ...document, outside: disk };
   // Undoing across someone else's edit would silently take it back.
   return { ...opened(disk), positions: document.positions };
@@ -84,5 +90,13 @@ export function resolved(document: Document, keep: "mine" | "theirs"): Document 
   const settled = { ...document, saved: document.outside, outside: undefined };
   if (keep === "mine") return settled;
   const past = [...document.past, { ...snapshot(document), saved: document.saved }];
-  return { ...settled, text: document.outside.text, past, future: [], unsent: [], typing: undefined };
+  return {
+    ...settled,
+    text: document.outside.text,
+    identities: document.savedIdentities,
+    past,
+    future: [],
+    unsent: [],
+    typing: undefined,
+  };
 }

@@ -4,7 +4,7 @@ import { ApiError, answer, api } from "../api/client";
 import type { FolderFile } from "../api/schema";
 import { ask } from "../ui/ask";
 import { serial } from "./coalesce";
-import { type Document, isDirty, metWith, opened, textChanged } from "./document";
+import { type Document, isDirty, metWith, movesOf, opened, textChanged } from "./document";
 
 /** Every file that this tab has opened, by path. */
 export const useDocuments = create<Record<string, Document>>(() => ({}));
@@ -47,16 +47,21 @@ useChanges.subscribe((now, before) => {
 });
 
 /** Writes a file. If that would overwrite text which this tab has not seen, it asks first, and may give nothing. */
-export async function write(path: string, text: string, base: string): Promise<FolderFile | undefined> {
+export async function write(
+  path: string,
+  text: string,
+  base: string,
+  moves?: Record<string, string>,
+): Promise<FolderFile | undefined> {
   try {
-    return await answer(api.PUT("/api/file", { params: { query: { path } }, body: { text, base } }));
+    return await answer(api.PUT("/api/file", { params: { query: { path } }, body: { text, base, moves } }));
   } catch (error) {
     const current = error instanceof ApiError && error.current;
     if (!current) throw error;
     const question = base
       ? { title: `${path} has changed on disk`, detail: "Saving would undo what was changed there since you began." }
       : { title: `${current.path} exists already`, detail: "Saving would replace all that is in it." };
-    return (await ask({ ...question, action: "Overwrite" })) ? write(current.path, text, current.version) : undefined;
+    return (await ask({ ...question, action: "Overwrite" })) ? write(current.path, text, current.version, moves) : undefined;
   }
 }
 
@@ -64,10 +69,11 @@ export async function write(path: string, text: string, base: string): Promise<F
 export async function saveDocument(path: string): Promise<boolean> {
   const document = useDocuments.getState()[path];
   if (!document) return true;
-  if (textChanged(document) || document.outside) {
-    const saved = await write(path, document.text, document.saved.version);
+  const moves = movesOf(document);
+  if (textChanged(document) || document.outside || Object.keys(moves).length > 0) {
+    const saved = await write(path, document.text, document.saved.version, moves);
     if (!saved) return false;
-    update(path, (now) => ({ ...now, saved, outside: undefined }));
+    update(path, (now) => ({ ...now, saved, savedIdentities: document.identities, outside: undefined }));
   }
   if (document.positions) {
     await answer(api.PUT("/api/layout", { params: { query: { path } }, body: document.positions }));

@@ -6,7 +6,8 @@ import { useDocuments } from "./documents";
 // of a lock that it holds, so that another tab takes the copy up only once this one is gone.
 const ownLock = `penstock-tab-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 
-const encoded = ({ text, positions, saved, unsent }: Document): string => JSON.stringify({ text, positions, saved, unsent });
+const encoded = ({ text, positions, identities, saved, savedIdentities, unsent }: Document): string =>
+  JSON.stringify({ text, positions, identities, saved, savedIdentities, unsent });
 
 /** Brings back the unsaved work on a project, and keeps what is done from now on. */
 export async function restoreDocuments(project: string): Promise<void> {

@@ -1,70 +1,133 @@
 import { createStore, type StoreApi } from "zustand";
 import { answer, api } from "../api/client";
-import type { PreviewLook, PreviewProgress, PreviewRows } from "../api/schema";
+import type { PreviewLook, PreviewPaging, PreviewRows, PreviewTarget, Sample } from "../api/schema";
+import { type Cells, indexesOf, isClipped, type Span } from "../grid/table";
+import { agree, missingPage, pageSize, rowAt, type Shown, withPage } from "./pages";
+import { Panel, type Wait } from "./panel";
+import { isPlain, remember, rememberedFor, tidy } from "./samples";
 
-export type View = Pick<PreviewLook, "search" | "sort_by" | "descending">;
+export type View = { sample: Sample; search?: string; stale?: boolean; failing?: string };
 
 export type Preview = {
   /** The last rows that came. They stay on screen while others are awaited, or cannot be had. */
-  shown?: { look: PreviewLook; rows: PreviewRows };
+  shown?: Shown;
   /** The last answer, with rows or without. */
   latest?: { look: PreviewLook; rows?: PreviewRows; failure?: string };
   /** When the preview that is being computed began. */
   since?: number;
-  progress?: PreviewProgress;
+  /** A preview or a page that takes long. */
+  wait?: Wait;
+  /** Why no more pages are fetched. */
+  stuck?: string;
   view: View;
 };
 
-export type Previewer = StoreApi<Preview> & {
-  show(look: PreviewLook): Promise<void>;
-  setView(view: View): void;
-  again(): void;
-  cancel(): void;
-};
+/** Shows the rows of one output at a time, page by page. */
+export class Previewer {
+  readonly store: StoreApi<Preview> = createStore<Preview>(() => ({ view: { sample: {} } }));
+  private readonly panel = new Panel((wait) => this.store.setState({ wait }));
+  private readonly counter = new Panel();
+  private readonly copier = new Panel();
+  private wanted?: { target: PreviewTarget; output: string };
+  private inSight: Span = { first: 0, last: 0 };
+  private paging?: PreviewLook;
 
-const progressPoll = 500;
+  get state(): Preview {
+    return this.store.getState();
+  }
 
-/** Makes a panel that computes one preview at a time. */
-export function createPreviewer(): Previewer {
-  const store = createStore<Preview>(() => ({ view: {} }));
-  const params = { path: { panel: crypto.getRandomValues(new Uint32Array(2)).join("-") } };
-  let wanted: PreviewLook | undefined;
-  let current: AbortController | undefined;
-
-  async function show(asked: PreviewLook): Promise<void> {
-    current?.abort();
-    current = new AbortController();
-    const { signal } = current;
-    store.setState({ since: Date.now(), progress: undefined, ...(asked.box !== wanted?.box && { view: {} }) });
-    wanted = asked;
-    const look = { ...asked, ...store.getState().view };
-    const polling = setInterval(async () => {
-      const progress = await answer(api.GET("/api/previews/{panel}", { params, signal })).catch(() => undefined);
-      if (!signal.aborted && store.getState().since) store.setState({ progress });
-    }, progressPoll);
+  /** The output is the name under which its sample is remembered. Without a view, another output gets its own. */
+  async show(target: PreviewTarget, output: string, view?: Partial<View>): Promise<void> {
+    const base = output === this.wanted?.output ? this.state.view : { sample: rememberedFor(output) };
+    this.wanted = { target, output };
+    this.store.setState({ view: view ? { ...base, ...view } : base, since: Date.now(), wait: undefined, stuck: undefined });
+    this.counter.cancel();
+    const look = { ...target, ...this.state.view };
     try {
-      const rows = await answer(api.POST("/api/previews/{panel}", { params, body: look, signal }));
-      if (!signal.aborted)
-        store.setState({ latest: { look, rows }, since: undefined, ...(rows.columns.length > 0 && { shown: { look, rows } }) });
+      const rows = await this.fetch(this.panel, look);
+      if (!rows) return;
+      const shown = rows.columns.length > 0 && !rows.unfit ? withPage({ look, rows }, 0, rows) : this.state.shown;
+      this.store.setState({ latest: { look, rows }, shown, since: undefined, wait: undefined });
+      if (shown?.look === look) void this.count(shown);
     } catch (error) {
-      if (!signal.aborted) store.setState({ latest: { look, failure: (error as Error).message }, since: undefined });
-    } finally {
-      clearInterval(polling);
+      this.store.setState({ latest: { look, failure: (error as Error).message }, since: undefined, wait: undefined });
     }
   }
 
-  const again = (): void => void (wanted && show(wanted));
-  return Object.assign(store, {
-    show,
-    again,
-    setView(view: View): void {
-      store.setState((now) => ({ view: { ...now.view, ...view } }));
-      again();
-    },
-    cancel(): void {
-      current?.abort();
-      if (wanted && store.getState().since)
-        store.setState({ since: undefined, latest: { look: wanted, failure: "The preview was cancelled" } });
-    },
-  });
+  readonly again = (view?: Partial<View>): void => void (this.wanted && this.show(this.wanted.target, this.wanted.output, view));
+
+  readonly setSample = (sample: Sample): void => {
+    // A test's rows need not have the node's columns.
+    if (this.wanted && !this.state.view.failing) remember(this.wanted.output, tidy(sample));
+    this.again({ sample: tidy(sample) });
+  };
+
+  readonly leaveFailing = (): void => this.again({ failing: undefined, sample: rememberedFor(this.wanted?.output ?? "") });
+
+  private fetch(panel: Panel, body: PreviewPaging): Promise<PreviewRows | undefined> {
+    return panel.ask((call) => answer(api.POST("/api/previews/{panel}", { ...call, body })));
+  }
+
+  /** A plain preview is left to the step cache, which counts it at low priority. */
+  private async count({ look, rows, total }: Shown): Promise<void> {
+    if (total !== undefined || (isPlain(look) && rows.state === "preview")) return;
+    const asked = this.counter.ask((call) => answer(api.POST("/api/counts/{panel}", { ...call, body: look })));
+    const matches = await asked.catch(() => undefined); // the rows then stay uncounted, and say so
+    if (matches && !matches.unfit) this.counted(look, matches.rows);
+  }
+
+  counted(look: PreviewLook, total: number): void {
+    const { shown } = this.state;
+    if (shown?.look === look && shown.total === undefined) this.store.setState({ shown: { ...shown, total } });
+  }
+
+  readonly onRange = (first: number, last: number): void => {
+    this.inSight = { first, last };
+    void this.page();
+  };
+
+  /** Fetches one page at a time, so that dragging the scrollbar asks only for where it rests. */
+  private async page(): Promise<void> {
+    const { shown, latest, since, stuck } = this.state;
+    const number = shown && missingPage(shown, this.inSight);
+    if (!shown || number === undefined || since || stuck || latest?.look !== shown.look || this.paging === shown.look) return;
+    const { look } = shown;
+    this.paging = look;
+    const page = await this.fetch(this.panel, { ...look, offset: number * pageSize }).catch((error: Error) => error);
+    if (this.paging === look) this.paging = undefined;
+    const now = this.state.shown;
+    if (!page || now?.look !== look) return;
+    const problem = page instanceof Error ? page : (page.unfit ?? page.problems[0]);
+    if (problem || page instanceof Error) this.store.setState({ stuck: problem?.message, wait: undefined });
+    else if (page.key !== now.rows.key) this.again();
+    else {
+      this.store.setState({ shown: withPage(now, number, page), wait: undefined });
+      void this.page();
+    }
+  }
+
+  readonly resume = (): void => {
+    this.store.setState({ stuck: undefined });
+    void this.page();
+  };
+
+  readonly inFull = async (first: number, last: number): Promise<Cells[]> => {
+    const shown = this.state.shown as Shown;
+    const atHand = indexesOf({ first, last }).map((index) => rowAt(shown, index)?.cells);
+    if (atHand.every((cells) => cells && !cells.some((cell) => isClipped(cell, shown.rows.clip)))) return atHand as Cells[];
+    const whole = await this.fetch(this.copier, { ...shown.look, offset: first, whole: last - first + 1 });
+    const problem = whole?.unfit ?? whole?.problems[0];
+    if (!whole || problem) throw new Error(problem?.message ?? "A later request took its place");
+    if (whole.key === shown.rows.key && agree(shown, first, whole.rows)) return whole.rows;
+    this.again();
+    throw new Error("The rows have been computed again, in another order. Select them once more.");
+  };
+
+  readonly cancel = (): void => {
+    for (const panel of [this.panel, this.counter, this.copier]) panel.cancel();
+    if (this.wanted && this.state.since) {
+      const latest = { look: this.wanted.target, failure: "The preview was cancelled" };
+      this.store.setState({ since: undefined, wait: undefined, latest });
+    } else if (this.paging) this.store.setState({ wait: undefined, stuck: "Fetching more rows was cancelled" });
+  };
 }

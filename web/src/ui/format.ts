@@ -1,6 +1,20 @@
-const grouped = new Intl.NumberFormat("en");
+export const grouped: (n: number) => string = new Intl.NumberFormat("en").format;
 
-export const count = (n: number, noun: string): string => `${grouped.format(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const count = (n: number, noun: string): string => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+/** Rounding never makes a part look like none or like all. */
+export function share(part: number, whole: number): string {
+  if (part === 0 || part === whole) return part === 0 ? "0%" : "100%";
+  const percent = (100 * part) / whole;
+  return percent < 0.1 ? "<0.1%" : percent > 99.9 ? ">99.9%" : `${percent.toFixed(1)}%`;
+}
+
+export const bytes = (n: number): string =>
+  n < 1000
+    ? count(n, "byte")
+    : new Intl.NumberFormat("en", { notation: "compact", style: "unit", unit: "byte", unitDisplay: "narrow" })
+        .format(n)
+        .replace("BB", "GB");
 
 export function duration(seconds: number | null): string {
   if (seconds === null) return "";

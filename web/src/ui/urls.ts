@@ -17,7 +17,7 @@ export function pipeUrl(pipe: string, within = "", node = ""): string {
 }
 
 export const sourceUrl = (name: string): string => `/sources/${part(name)}`;
-export const fileUrl = (path: string): string => `/files/${part(path)}`;
+export const fileUrl = (path: string, line?: number): string => `/files/${part(path)}${line ? `?line=${line}` : ""}`;
 export const runUrl = (id: string): string => `/runs/${id}`;
 export const go = (url: string): void => navigate(url);
 
