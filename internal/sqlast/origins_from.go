@@ -18,6 +18,8 @@ type scope struct {
 	conditions []tree
 }
 
+func unknownScope() scope { return scope{all: unknown(), shown: unknown(), keys: unknown()} }
+
 func (r resolver) from(n tree) scope {
 	if n.text("type") == "JOIN" {
 		return join(n, r.from(n.child("left")), r.from(n.child("right")))
@@ -72,12 +74,17 @@ func (r resolver) lookUp(name string) relation {
 }
 
 func join(n tree, left, right scope) scope {
+	first, second := slices.Clone(left.shown), right.shown
 	switch n.text("join_type") {
 	case "SEMI", "ANTI":
-		return left
+		// DuckDB drops the right side by its name, and may drop a table on the left that is called the same.
+		if slices.ContainsFunc(right.all, func(c column) bool { return c.table != "" && len(left.all.from(c.table)) > 0 }) {
+			return unknownScope()
+		}
+		right.all, right.keys, second = nil, nil, nil
 	case "INNER", "LEFT", "RIGHT", "FULL", "OUTER":
 	default:
-		return scope{all: unknown(), shown: unknown()}
+		return unknownScope()
 	}
 	s := scope{all: slices.Concat(left.all, right.all), keys: slices.Concat(left.keys, right.keys),
 		conditions: slices.Concat(left.conditions, right.conditions, []tree{n.child("condition")})}
@@ -91,7 +98,6 @@ func join(n tree, left, right scope) scope {
 			names = append(names, c.name)
 		}
 	}
-	first, second := slices.Clone(left.shown), right.shown
 	for _, name := range names {
 		l, r := left.find(name).spelled(name), right.find(name).spelled(name)
 		key := keyOf(n, l, r)
@@ -120,6 +126,8 @@ func (s scope) showsOnce(name string) bool {
 // keyOf is the one column that USING makes of two. The side that gives its values comes first.
 func keyOf(join tree, left, right column) column {
 	switch join.text("join_type") {
+	case "SEMI", "ANTI":
+		return left
 	case "FULL", "OUTER":
 		return either(left, right)
 	case "RIGHT":

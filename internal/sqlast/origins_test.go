@@ -54,6 +54,8 @@ SELECT k FROM c, a JOIN b USING (k) => a.k+b.k
 FROM a NATURAL FULL JOIN b => a.x a.k+b.k a.y+b.y b.z
 SELECT k FROM a NATURAL JOIN (UNPIVOT b ON 'z'), c => -
 FROM a SEMI JOIN b USING (k) => a.x a.k a.y
+SELECT #2 FROM a SEMI JOIN a USING (k), b => -
+SELECT k FROM a, b ANTI JOIN c USING (k) => b.k
 FROM a ANTI JOIN b ON a.k = b.k, c => a.x a.k a.y c.w c.k
 FROM a POSITIONAL JOIN c => a.x a.k a.y c.w c.k
 FROM a ASOF JOIN c USING (k) => a.x a.k a.y c.w
