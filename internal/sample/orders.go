@@ -2,90 +2,89 @@ package sample
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
-
-	"penstock/internal/duck"
 )
 
+// Orders keeps so many blocks of at most so many rowids, which is about 15 MB.
 const (
-	// reach is the most rows on either side of a window whose rowids are found along with it.
-	reach = 10_000
-	// keptBlocks bounds Orders, to about 10 MB.
 	keptBlocks = 64
+	keptRows   = 3 * farRows
 )
 
 // Orders remembers where chosen rows lie, so that scrolling does not sort or scan for each page.
 // Its zero value is ready, and goroutines may share it.
 type Orders struct {
-	mutex  sync.Mutex
-	blocks []block // the last was used most recently
+	mutex sync.Mutex
+	kept  []keptBlock // the last was used most recently
+	// busy has the keys for which a block is being found. Each channel is closed when it has been.
+	busy map[string]chan struct{}
 }
 
-// block is the rowids of a stretch of chosen rows.
-type block struct {
-	key    string
-	offset int64
-	ids    []int64
-	last   bool // no chosen row follows
+type keptBlock struct {
+	key string
+	block
 }
 
-func (b block) end() int64 { return b.offset + int64(len(b.ids)) }
-
-// within copies the rowids of a window.
-func (b block) within(w Window) []int64 {
-	return append([]int64{}, b.ids[min(w.Offset, b.end())-b.offset:min(w.end(), b.end())-b.offset]...)
-}
-
-// locate gives a block that holds the window and, if there is one, the row after it.
-func (t Table) locate(ctx context.Context, c Choice, q query, w Window, orders *Orders) (block, error) {
-	if c.inPlace() {
-		total, _ := t.total(c)
-		found := block{offset: min(w.Offset, total)}
-		for id := w.Offset; id < total && id <= w.end(); id++ {
-			found.ids = append(found.ids, id)
+// block gives a kept block that covers the window, or else finds one. A grid asks for neighbouring
+// pages at once, so the calls for a key take turns, and the first mostly does the work of all.
+func (o *Orders) block(ctx context.Context, key string, w Window, find func() (block, error)) (block, error) {
+	if o == nil {
+		return find()
+	}
+	for {
+		kept, wait := o.claim(key, w)
+		if kept != nil {
+			return *kept, nil
 		}
-		return found, nil
+		if wait == nil {
+			break
+		}
+		select {
+		case <-wait:
+		case <-ctx.Done():
+			return block{}, ctx.Err()
+		}
 	}
-	if orders == nil {
-		orders = &Orders{}
-	}
-	key := fmt.Sprintf("%q %q %q %#v", t.Edition, q.rows, q.order, q.values)
-	if found, ok := orders.find(key, w); ok {
-		return found, nil
-	}
-	margin := min(4*w.Offset, reach)
-	found := block{key: key, offset: max(w.Offset-margin, 0)}
-	size := w.end() + margin + 1 - found.offset
-	sql := fmt.Sprintf("SELECT id FROM %s%s LIMIT %d OFFSET %d", q.rows, q.order, size, found.offset)
-	err := t.Query(ctx, duck.Statement{SQL: sql, Values: q.values}, func(row []any) error {
-		found.ids = append(found.ids, row[0].(int64))
-		return nil
-	})
-	if err == nil {
-		found.last = int64(len(found.ids)) < size
-		orders.keep(found)
+	defer o.release(key)
+	found, err := find()
+	if err == nil && len(found.ids) <= keptRows {
+		o.keep(keptBlock{key, found})
 	}
 	return found, err
 }
 
-func (o *Orders) find(key string, w Window) (block, bool) {
+// claim gives a block, or a channel to wait on. If it gives neither, it is the caller's turn.
+func (o *Orders) claim(key string, w Window) (kept *block, wait <-chan struct{}) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	for i, b := range slices.Backward(o.blocks) {
-		if b.key == key && b.offset <= w.Offset && (b.last || b.end() > w.end()) {
-			o.blocks = append(slices.Delete(o.blocks, i, i+1), b)
-			return b, true
+	for i, b := range slices.Backward(o.kept) {
+		if b.key == key && b.covers(w) {
+			o.kept = append(slices.Delete(o.kept, i, i+1), b)
+			return &b.block, nil
 		}
 	}
-	return block{}, false
+	if done, busy := o.busy[key]; busy {
+		return nil, done
+	}
+	if o.busy == nil {
+		o.busy = map[string]chan struct{}{}
+	}
+	o.busy[key] = make(chan struct{})
+	return nil, nil
 }
 
-func (o *Orders) keep(b block) {
+func (o *Orders) release(key string) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.blocks = append(o.blocks, b); len(o.blocks) > keptBlocks {
-		o.blocks = slices.Delete(o.blocks, 0, 1)
+	close(o.busy[key])
+	delete(o.busy, key)
+}
+
+func (o *Orders) keep(b keptBlock) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.kept = append(o.kept, b); len(o.kept) > keptBlocks {
+		o.kept = slices.Delete(o.kept, 0, 1)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,7 @@ func (t Table) Page(ctx context.Context, c Choice, w Window, orders *Orders) (Pa
 	case !t.stored():
 		return t.firstPage(ctx, q, w)
 	}
+	w.Offset, w.Limit = min(w.Offset, t.Rows), int(min(int64(w.Limit), t.Rows)) // so no sum overflows
 	found, err := t.locate(ctx, c, q, w, orders)
 	if err != nil {
 		return Page{}, err
@@ -64,7 +66,7 @@ func (t Table) firstPage(ctx context.Context, q query, w Window) (Page, error) {
 		return Page{}, errors.New("a page after the first needs a stored result")
 	}
 	page, text := Page{Cells: [][]*string{}}, reader{clip: w.Clip}
-	sql := fmt.Sprintf("SELECT %s FROM (FROM %s%s LIMIT %d)", t.list(text.expression), q.rows, q.order, w.Limit+1)
+	sql := fmt.Sprintf("SELECT %s FROM (FROM %s%s LIMIT %d)", t.list(text.expression), q.rows, q.order, min(w.Limit, math.MaxInt32)+1)
 	err := t.Query(ctx, duck.Statement{SQL: sql, Values: q.values}, func(row []any) error {
 		if page.More = len(page.Cells) == w.Limit; page.More {
 			return nil
@@ -92,7 +94,8 @@ func (t Table) fetch(ctx context.Context, ids []int64, clip int) ([][]*string, e
 	low, high := slices.Min(ids), slices.Max(ids)
 	sql := fmt.Sprintf("SELECT rowid, %s FROM %s WHERE rowid BETWEEN %d AND %d", t.list(text.expression), t.Positional(), low, high)
 	if high-low >= int64(len(ids)) {
-		sql += " AND rowid IN (SELECT unnest([" + strings.Join(literals, ",") + "]::BIGINT[]))"
+		// As a join, this skips the vectors that hold none of the rows. A plain IN takes three times as long.
+		sql += " AND rowid IN (SELECT unnest('[" + strings.Join(literals, ",") + "]'::BIGINT[]))"
 	}
 	err := t.Query(ctx, duck.Statement{SQL: sql, Values: map[string]any{}}, func(row []any) (err error) {
 		rows[places[row[0].(int64)]], err = text.cells(row[1:])

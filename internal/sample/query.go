@@ -15,8 +15,8 @@ import (
 // query is a choice as SQL. Outside the filter the columns are known only by position, as c0, c1
 // and so on, and the rowid as id. So no name of the user's meets one of ours.
 type query struct {
-	rows   string // what follows FROM: the chosen rows, in no certain order
-	order  string // an ORDER BY clause, or nothing
+	rows   string // what follows FROM: the chosen rows
+	order  string // an ORDER BY clause, or nothing if they are in order already
 	values map[string]any
 }
 
@@ -51,7 +51,8 @@ func (t Table) query(c Choice) (query, error) {
 		}
 		keys = append(keys, order.key(cell(at)))
 	}
-	if t.stored() {
+	// A search alone keeps the rows' order, so its scan can stop early. A filter may not: a long IN is a join.
+	if t.stored() && (len(keys) > 0 || c.Where != "" || c.Rows == Random) {
 		keys = append(keys, "id")
 	}
 	if len(keys) > 0 {
@@ -65,7 +66,7 @@ func (t Table) query(c Choice) (query, error) {
 		q.rows = fmt.Sprintf("(FROM %s%s LIMIT %d)", q.rows, by, size)
 	}
 	if c.Search != "" {
-		name := unused("search", func(name string) bool { return mentions(c.Where, name) })
+		name := unused("search", func(name string) bool { return mentions(c.Where, name) || c.Values[name] != nil })
 		q.values[name] = c.Search
 		q.rows = "(FROM " + q.rows + " WHERE " + t.search(c.Search, "$"+name) + ")"
 	}
@@ -119,15 +120,9 @@ func (t Table) Select(c Choice) (duck.Statement, error) {
 	if err != nil {
 		return duck.Statement{}, err
 	}
-	if c.inPlace() {
-		q.order = ""
-	}
 	names := t.list(func(i int) string { return cell(i) + " AS " + quote.Name(t.Columns[i].Name) })
 	return duck.Statement{SQL: "SELECT " + names + " FROM (FROM " + q.rows + q.order + ")", Values: q.values}, nil
 }
-
-// inPlace reports whether the chosen rows are the table's first ones, as they lie.
-func (c Choice) inPlace() bool { return !c.narrowed() && len(c.Sort) == 0 && c.Rows != Random }
 
 // total is the number of chosen rows, if that takes no query.
 func (t Table) total(c Choice) (rows int64, known bool) {
