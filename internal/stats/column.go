@@ -2,21 +2,13 @@ package stats
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"penstock/internal/tabular"
 )
 
-const (
-	// exactRows is the size up to which every figure is exact.
-	exactRows = 100_000
-	// fewValues is how many distinct values of a larger table are still cheap to count.
-	fewValues = 10_000
-	topValues = 5
-	// longText is the most characters of a value that are kept.
-	longText = 200
-)
+// longText is the most characters of a text that are kept.
+const longText = 200
 
 // subject is a column that is being described.
 type subject struct {
@@ -56,7 +48,7 @@ func (s *subject) recall(q *questions) {
 func (s *subject) bound(q *questions) {
 	if s.unbounded = notFinite(s.low) || notFinite(s.high); s.unbounded {
 		s.low, s.high = "", ""
-		finite := "(" + s.cell + ") FILTER (isfinite(" + s.cell + "))"
+		finite := fmt.Sprintf("(if(isfinite(%s), %[1]s, NULL))", s.cell)
 		s.askBounds(q, "min"+finite, "max"+finite)
 	} else if s.Type == "BIGNUM" {
 		s.askBounds(q, "min("+s.cell+")", "max("+s.cell+")")
@@ -76,61 +68,29 @@ func notFinite(text string) bool {
 func (s *subject) describe(q *questions) {
 	ask(q, "count("+s.cell+")", func(values int64) { s.found.Nulls = s.rows - values })
 	if s.ranged() {
-		ask(q, s.text("min("+s.cell+")"), func(text string) { s.found.Min = &text })
-		ask(q, s.text("max("+s.cell+")"), func(text string) { s.found.Max = &text })
+		ask(q, s.text("min("+s.cell+")"), func(text string) { s.found.Min = new(s.clip(text)) })
+		ask(q, s.text("max("+s.cell+")"), func(text string) { s.found.Max = new(s.clip(text)) })
 	}
 	if s.binned() {
 		s.histogram(q)
 	}
-	exact := s.rows <= exactRows || s.guess > 0 && s.guess <= fewValues
-	s.distinct(q, exact)
+	s.distinct(q)
 	if s.ranked() {
-		s.top(q, exact)
+		s.top(q)
 	}
 }
 
+// text keeps one character more than clip does, for it to tell that there were more.
 func (s *subject) text(value string) string {
 	if !s.ranked() {
 		return value + "::VARCHAR"
 	}
-	return fmt.Sprintf("left(%s::VARCHAR, %d) || if(length(%[1]s::VARCHAR) > %[2]d, '…', '')", value, longText)
+	return fmt.Sprintf("left(%s::VARCHAR, %d)", value, longText+1)
 }
 
-func (s *subject) distinct(q *questions, exact bool) {
-	if exact {
-		count := "count(DISTINCT " + s.cell + ")"
-		if s.ranked() {
-			count = "cardinality(histogram(" + s.cell + "))::BIGINT" // the top values need it anyway
-		}
-		ask(q, count, func(distinct int64) { s.found.Distinct = distinct })
-		return
+func (s *subject) clip(text string) string {
+	if letters := []rune(text); s.ranked() && len(letters) > longText {
+		return string(letters[:longText]) + "…"
 	}
-	estimate := "approx_count_distinct(" + s.cell + ")"
-	if s.guess > 0 {
-		// That is often a fifth out. To count just the values whose hashes are lowest is ten times as close.
-		shift := bits.Len64(uint64(s.guess / fewValues))
-		estimate = fmt.Sprintf("count(DISTINCT hash(%s)) FILTER (hash(%[1]s) < %d::UBIGINT) * %d", s.cell, uint64(1)<<(64-shift), 1<<shift)
-	}
-	ask(q, estimate, func(distinct int64) {
-		values := s.rows - s.found.Nulls
-		s.found.Distinct, s.found.Approximate = min(max(distinct, 1), values), values > 0
-	})
-}
-
-func (s *subject) top(q *questions, exact bool) {
-	// The count is negated so that one ascending sort also puts ties in the order of their values.
-	entries := fmt.Sprintf("list_sort([{rank: -e.value::BIGINT, key: e.key} FOR e IN map_entries(histogram(%s))])[:%d]", s.cell, topValues)
-	if !exact {
-		entries = fmt.Sprintf("[{rank: NULL::BIGINT, key: k} FOR k IN approx_top_k(%s, %d)]", s.cell, topValues)
-	}
-	ask(q, fmt.Sprintf("[{count: -e.rank, text: %s} FOR e IN %s]", s.text("e.key"), entries), func(top []any) {
-		for _, item := range top {
-			entry := item.(map[string]any)
-			value := Value{Value: entry["text"].(string)}
-			if count, counted := entry["count"].(int64); counted {
-				value.Count = &count
-			}
-			s.found.Top = append(s.found.Top, value)
-		}
-	})
+	return text
 }

@@ -2,21 +2,17 @@ package stats
 
 import (
 	"fmt"
-	"math"
-	"math/big"
 	"strconv"
 
 	"penstock/internal/quote"
-	"penstock/internal/tabular"
 )
 
 const maxBins = 20
 
 func (s *subject) histogram(q *questions) {
-	counted := s.cell + " IS NOT NULL"
 	if s.unbounded {
-		counted = "isfinite(" + s.cell + ")"
-		ask(q, "count(*) FILTER (NOT "+counted+")", func(count int64) { s.found.NotFinite = count })
+		// A FILTER clause would cost a pass over all the other columns' vectors.
+		ask(q, "count(nullif(isfinite("+s.cell+"), true))", func(count int64) { s.found.NotFinite = count })
 	}
 	edges := numberEdges(s.Column, s.low, s.high)
 	if s.dated() {
@@ -25,91 +21,37 @@ func (s *subject) histogram(q *questions) {
 	if edges == nil {
 		return
 	}
-	ask(q, "map_entries(histogram(CASE WHEN "+counted+" THEN "+s.bin(edges, 0, len(edges)-1)+" END))", func(entries []any) {
+	bin := func(value string) string {
+		counted := value + " IS NOT NULL"
+		if s.unbounded {
+			counted = "isfinite(" + value + ")"
+		}
+		return "CASE WHEN " + counted + " THEN " + halve(value, edges, 0, len(edges)-1) + " END"
+	}
+	counts := "map_entries(histogram(" + bin(s.cell) + "))"
+	if s.tallied() {
+		counts = "[{key: " + bin("e.key") + ", value: e.value} FOR e IN map_entries(" + s.tally() + ")]"
+	}
+	ask(q, counts, func(entries []any) {
 		for i, to := range edges[1:] {
 			s.found.Histogram = append(s.found.Histogram, Bin{From: edges[i], To: to})
 		}
 		for _, item := range entries {
 			entry := item.(map[string]any)
-			s.found.Histogram[entry["key"].(int32)].Count = int64(entry["value"].(uint64))
+			if at, finite := entry["key"].(int32); finite {
+				s.found.Histogram[at].Count += int64(entry["value"].(uint64))
+			}
 		}
 	})
 }
 
-// bin finds a value's bin, between two edges, by halving. It compares in the column's own type, where
-// arithmetic could round or overflow. The outermost edges, which that type may not hold, are never used.
-func (s *subject) bin(edges []string, from, to int) string {
+// halve finds a value's bin between two edges. A text literal takes the column's own type, so nothing
+// is rounded or overflows. The outermost edges, which that type may not hold, are never used.
+func halve(value string, edges []string, from, to int) string {
 	if to-from == 1 {
 		return strconv.Itoa(from)
 	}
 	middle := (from + to) / 2
-	return fmt.Sprintf("CASE WHEN %s < %s::%s THEN %s ELSE %s END", s.cell, quote.Text(edges[middle]), s.Type, s.bin(edges, from, middle), s.bin(edges, middle, to))
-}
-
-// numberEdges gives round numbers, evenly spaced, from one that is at most low to one that is above high.
-func numberEdges(column tabular.Column, lowText, highText string) []string {
-	low, lowOK := new(big.Rat).SetString(lowText)
-	high, highOK := new(big.Rat).SetString(highText)
-	if !lowOK || !highOK {
-		return nil
-	}
-	finest := finestPower(column, low, high)
-	for power := finest; ; power++ {
-		for _, multiple := range []int64{10, 20, 25, 50} {
-			step := new(big.Rat).Mul(big.NewRat(multiple, 10), tenTo(power))
-			first, last := floor(low, step), floor(high, step)
-			bins := last.Sub(last, first).Add(last, big.NewInt(1))
-			if bins.Cmp(big.NewInt(maxBins)) > 0 || multiple == 25 && power == finest {
-				continue
-			}
-			edges := make([]string, bins.Int64()+1)
-			edge := new(big.Rat).Mul(new(big.Rat).SetInt(first), step)
-			for i := range edges {
-				edges[i] = spell(column, edge)
-				edge.Add(edge, step)
-			}
-			return edges
-		}
-	}
-}
-
-// finestPower is the power of ten of the narrowest bin whose edges the column's type can tell apart.
-func finestPower(column tabular.Column, low, high *big.Rat) int {
-	if scale, exact := column.Scale(); exact {
-		decimals, _ := strconv.Atoi(scale)
-		return -decimals
-	}
-	digits, least := 15, -307
-	if column.Type == "FLOAT" {
-		digits, least = 6, -37
-	}
-	from, _ := low.Float64()
-	to, _ := high.Float64()
-	size := max(math.Abs(from), math.Abs(to))
-	if size == 0 {
-		return 0
-	}
-	if from == to {
-		digits = 2 // a constant needs no sliver of a bin
-	}
-	return max(int(math.Floor(math.Log10(size)))+1-digits, least)
-}
-
-func tenTo(power int) *big.Rat {
-	number, _ := new(big.Rat).SetString("1e" + strconv.Itoa(power))
-	return number
-}
-
-// floor is the number of whole steps below a number.
-func floor(number, step *big.Rat) *big.Int {
-	steps := new(big.Rat).Quo(number, step)
-	return new(big.Int).Div(steps.Num(), steps.Denom())
-}
-
-func spell(column tabular.Column, edge *big.Rat) string {
-	if column.IsFloat() {
-		return new(big.Float).SetPrec(128).SetRat(edge).Text('g', 21) // with an exponent if it is far from 1
-	}
-	decimals, _ := edge.FloatPrec()
-	return edge.FloatString(decimals)
+	return fmt.Sprintf("CASE WHEN %s < %s THEN %s ELSE %s END",
+		value, quote.Text(edges[middle]), halve(value, edges, from, middle), halve(value, edges, middle, to))
 }

@@ -5,12 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"penstock/internal/duck"
 	"penstock/internal/sample"
 )
+
+// batchColumns is how many columns share a statement. The file keeps columns apart, so each is still read
+// once, while the time to plan a statement, which no cancel stops, grows to minutes for a thousand.
+const batchColumns = 8
 
 // Statistics describe a whole result.
 type Statistics struct {
@@ -63,18 +68,27 @@ func Compute(ctx context.Context, t sample.Table) (Statistics, error) {
 		result.Columns[i] = Column{Name: column.Name, Type: column.Type}
 		subjects[i] = &subject{Column: column, cell: fmt.Sprintf("c%d", i), rows: t.Rows, found: &result.Columns[i]}
 	}
-	// Each round needs the answers of the one before. Only the last reads every column.
+	for batch := range slices.Chunk(subjects, batchColumns) {
+		if err := study(ctx, t, batch); err != nil {
+			return Statistics{}, err
+		}
+	}
+	result.Seconds = time.Since(start).Seconds()
+	return result, nil
+}
+
+// study asks in rounds, each of which needs the answers of the one before. The last is the scan.
+func study(ctx context.Context, t sample.Table, subjects []*subject) error {
 	for _, round := range []func(*subject, *questions){(*subject).recall, (*subject).bound, (*subject).describe} {
 		var q questions
 		for _, s := range subjects {
 			round(s, &q)
 		}
 		if err := q.answer(ctx, t); err != nil {
-			return Statistics{}, err
+			return err
 		}
 	}
-	result.Seconds = time.Since(start).Seconds()
-	return result, nil
+	return nil
 }
 
 // questions are the items of one SELECT, each with the use of its value.
