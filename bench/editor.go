@@ -93,14 +93,18 @@ func previews(r *report, b *browser) {
 
 // storedSources has the files as tables in a DuckDB file, on a connection that stays open.
 func storedSources(dir string) *sql.DB {
-	db := must(sql.Open("duckdb", filepath.Join(dir, "floor/sources.duckdb")+"?autoinstall_known_extensions=false&autoload_known_extensions=false"))
+	db := openFile(filepath.Join(dir, "floor/sources.duckdb"))
 	for _, table := range retailTables {
 		must(db.ExecContext(context.Background(), fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s AS FROM '%s/data/%[1]s.csv'; CHECKPOINT", table, dir)))
 	}
 	return db
 }
 
-// bareQuery fetches a node's first rows from the nodes above it as plain CTEs, and gives the time in ms.
+func openFile(path string) *sql.DB {
+	return must(sql.Open("duckdb", path+"?autoinstall_known_extensions=false&autoload_known_extensions=false"))
+}
+
+// bareQuery fetches a node's first rows from the nodes above it as plain CTEs.
 func bareQuery(db *sql.DB, pipe, goal string) float64 {
 	var ctes []string
 	for _, node := range nodesOf(pipe) {
@@ -111,8 +115,13 @@ func bareQuery(db *sql.DB, pipe, goal string) float64 {
 			break
 		}
 	}
+	return timeQuery(db, "WITH "+strings.Join(ctes, ", ")+" FROM "+goal+" LIMIT 101")
+}
+
+// timeQuery is in ms.
+func timeQuery(db *sql.DB, query string) float64 {
 	began := time.Now()
-	rows := must(db.QueryContext(context.Background(), "WITH "+strings.Join(ctes, ", ")+" FROM "+goal+" LIMIT 101"))
+	rows := must(db.QueryContext(context.Background(), query))
 	for rows.Next() {
 		continue
 	}

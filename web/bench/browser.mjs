@@ -13,9 +13,8 @@ let page = await newPage();
 const card = (node) => page.locator(`.react-flow__node[data-id="${node}"]`);
 
 /** Runs in the page. It resolves `painted` with the time of the first frame that holds the selector. */
-function watchFor([selector, afterBusy]) {
-  for (const type of ["pointerup", "keydown"])
-    addEventListener(type, (event) => Object.assign(window, { acted: event.timeStamp }), true);
+function watchFor([selector, afterBusy, act = "pointerup"]) {
+  addEventListener(act, (event) => Object.assign(window, { acted: event.timeStamp }), { capture: true, once: true });
   window.painted = new Promise((resolve) => {
     let waited = !afterBusy;
     const observer = new MutationObserver(() => {
@@ -32,10 +31,19 @@ function watchFor([selector, afterBusy]) {
   });
 }
 
-async function toRows(node, act, afterBusy) {
-  await page.evaluate(watchFor, [`[data-rows-of="${node}"][aria-busy=false] td`, afterBusy]);
+/** Times an act, from its first event of a type to the painted selector. */
+async function time(act, event, selector, afterBusy) {
+  await page.evaluate(watchFor, [selector, afterBusy, event]);
   await act();
   return page.evaluate(async () => (await window.painted) - window.acted);
+}
+
+const rowsOf = (node) => `[data-rows-of${node ? `="${node}"` : ""}][aria-busy=false] td`;
+
+/** Waits for the count, and so for the engine to be idle, as a user does who reads the rows. */
+async function counted() {
+  await page.locator("[aria-label=Results] header [role=status]", { hasText: /^[\d,]+ (of|rows?)/ }).waitFor();
+  await page.waitForTimeout(500);
 }
 
 const calls = {
@@ -57,7 +65,7 @@ const calls = {
   },
   async click(node) {
     const { x, y } = await card(node).boundingBox();
-    return toRows(node, () => page.mouse.click(x + 30, y + 12), false);
+    return time(() => page.mouse.click(x + 30, y + 12), "pointerup", rowsOf(node), false);
   },
   /** Types one more digit after some text of the selected node's SQL. */
   async type(node, after, digit) {
@@ -66,7 +74,30 @@ const calls = {
     await page.keyboard.press("Control+Home");
     const text = (await editor.locator(".cm-line").allTextContents()).join("\n");
     for (let i = 0; i < text.indexOf(after) + after.length; i++) await page.keyboard.press("ArrowRight");
-    return toRows(node, () => page.keyboard.press(digit), true);
+    return time(() => page.keyboard.press(digit), "keydown", rowsOf(node), true);
+  },
+  async scroll(share) {
+    await counted();
+    const drag = (frame, to) => frame.scrollTo(0, frame.scrollHeight * to);
+    return time(() => page.getByRole("region", { name: "Rows" }).evaluate(drag, Number(share)), "scroll", rowsOf(), true);
+  },
+  async sort(column) {
+    await counted();
+    const header = page.getByRole("columnheader", { name: column }).getByRole("button").first();
+    const took = await time(() => header.click(), "pointerup", rowsOf(), true);
+    await page.getByRole("button", { name: "All rows" }).click();
+    return took;
+  },
+  async search(text) {
+    await counted();
+    return time(() => page.getByRole("searchbox").fill(text), "input", rowsOf(), true);
+  },
+  async statistics() {
+    await counted();
+    await page.getByRole("tab", { name: "Columns" }).click();
+    const button = page.getByRole("button", { name: "Compute statistics" });
+    await button.waitFor();
+    return time(() => button.click(), "pointerup", "[aria-label^=Histogram]", false);
   },
   /** Gives the frames a second while the canvas is scrolled by a wheel, once in every frame. */
   async pan() {
