@@ -65,6 +65,8 @@ func TestMovesTypedByHand(t *testing.T) {
 		{"nodes: [b: {}]", Moves{"a": "c"}, Moves{"a": ""}},
 		{"nodes: [c: {sql: one}, b: {}]", Moves{"a": ""}, Moves{"a": ""}},
 		{old, Moves{"a": "", "unsaved": "b", "B": "B"}, Moves{"a": "", "unsaved": "b"}},
+		{old, Moves{"a": "c"}, Moves{}},
+		{"nodes: [b: {sql: one}]", Moves{"b": "c", "a": "b"}, Moves{"a": "b", "b": ""}},
 		{"nodes: [", Moves{"a": "c"}, Moves{"a": "c"}},
 		{"nodes:\n  - a:\n    sql: one\n  - b: {}", nil, Moves{}},
 		{"nodes: []", nil, Moves{}},

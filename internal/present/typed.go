@@ -45,6 +45,8 @@ func (m Moves) With(oldText, newText string) Moves {
 		return moves
 	}
 	was, is := before.names(), after.names()
+	// A rename that was typed back by hand is none.
+	maps.DeleteFunc(moves, func(old, name string) bool { return name != "" && !is[strings.ToLower(name)] && is[old] })
 	// heirs has, for each name that a move gives, the node that takes it.
 	heirs := map[string]string{}
 	for old, name := range moves {
@@ -58,7 +60,7 @@ func (m Moves) With(oldText, newText string) Moves {
 	for _, node := range before {
 		old := strings.ToLower(node.Key)
 		name, told := moves[old]
-		if told && (name == "" || is[strings.ToLower(name)] || is[old]) || !told && is[old] && !was[heirs[old]] {
+		if told && (name == "" || is[strings.ToLower(name)]) || !told && is[old] && !was[heirs[old]] {
 			continue
 		}
 		moves[old] = ""
