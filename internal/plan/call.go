@@ -32,7 +32,7 @@ func (c *Compiler) readPipe(ctx context.Context, pipe *project.Pipe, args []sqla
 	if len(c.instances) > maxInstances {
 		return nil, written.Errorf(diag.Name, "the plan passes the limit of %d pipes and calls", maxInstances)
 	}
-	passed := map[string]value.Value{}
+	passed := map[string]argument{}
 	for _, arg := range args {
 		if arg.Name == "" {
 			return nil, arg.Place.Errorf(diag.Name, "pass a param by name").Hintf("write NAME := VALUE")
@@ -48,7 +48,7 @@ func (c *Compiler) readPipe(ctx context.Context, pipe *project.Pipe, args []sqla
 		if err != nil {
 			return nil, arg.Place.Errorf(diag.Template, "wrong value for param %q: %v", arg.Name, err)
 		}
-		passed[param.Name.Value] = v
+		passed[param.Name.Value] = argument{v, c.isSecret(v, arg.Constant, values)}
 	}
 	in := c.instantiate(ctx, pipe, passed)
 	if len(in.missing) > 0 {

@@ -14,6 +14,7 @@ import (
 	"penstock/internal/duck"
 	"penstock/internal/project"
 	"penstock/internal/quote"
+	"penstock/internal/secret"
 	"penstock/internal/value"
 )
 
@@ -40,6 +41,7 @@ type Compiler struct {
 	root    string
 	params  map[string][]string
 	fixed   map[string]value.Value // var.NAME and run.date
+	secrets *secret.Set            // found when a call first needs them
 
 	sources    map[*project.Source]*Step
 	files      map[string]*Step // by quoted path

@@ -88,7 +88,7 @@ func (c *Compiler) standIn(param project.Declaration) value.Value {
 
 // instantiate compiles the pipe, once for each set of values. A param takes its value from args,
 // else from the caller, else from its default.
-func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map[string]value.Value) *instance {
+func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map[string]argument) *instance {
 	in := &instance{pipe: pipe, name: pipe.Name, home: pipe.Name}
 	var shown []string
 	for _, param := range pipe.Params {
@@ -96,9 +96,9 @@ func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map
 		own, has := c.ownValue(param)
 		arg, passed := args[name]
 		switch {
-		case passed && (!has || digest.Of(arg) != digest.Of(own)):
-			own, shown = arg, append(shown, name+" := "+showArgument(arg))
-			for _, item := range arg.Items {
+		case passed && (!has || digest.Of(arg.value) != digest.Of(own)):
+			own, shown = arg.value, append(shown, name+" := "+arg.String())
+			for _, item := range arg.items() {
 				in.arguments = append(in.arguments, name+"="+item)
 			}
 		case !has:
@@ -109,23 +109,13 @@ func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map
 	if len(shown) > 0 {
 		in.name += "(" + strings.Join(shown, ", ") + ")"
 	}
-	key := pipe.File + "\x00" + in.name
+	key := digest.Of(pipe.File, in.name, in.params)
 	if known := c.instances[key]; known != nil {
 		return known
 	}
 	c.instances[key] = in
 	c.compilePipe(ctx, in)
 	return in
-}
-
-func showArgument(v value.Value) string {
-	switch {
-	case v.Null:
-		return "NULL"
-	case v.List:
-		return "[" + quote.List(v.Items, quote.Text) + "]"
-	}
-	return quote.Text(v.String())
 }
 
 func (c *Compiler) ownValue(param project.Declaration) (value.Value, bool) {

@@ -2,7 +2,6 @@ package run
 
 import (
 	"encoding/json"
-	"strings"
 
 	"penstock/internal/compute"
 	"penstock/internal/digest"
@@ -25,7 +24,7 @@ func stateOf(session *compute.Session, step *plan.Step) goodState {
 		state.Values[binding.Label] = binding.Value.String()
 	}
 	for _, input := range step.Inputs {
-		state.Inputs[keptName(input)] = session.Key(input)
+		state.Inputs[input.Name] = session.Key(input)
 	}
 	return state
 }
@@ -52,15 +51,7 @@ type goodStates map[string]string
 // stateName keeps what a sample gave apart from what the full data did.
 func stateName(step *plan.Step) string {
 	if len(step.Samples) > 0 {
-		return keptName(step) + " on a sample"
-	}
-	return keptName(step)
-}
-
-// keptName seals a name that holds the arguments of its pipe, since one may be a secret.
-func keptName(step *plan.Step) string {
-	if step.Source == nil && strings.Contains(step.Name, "(") {
-		return sealed(step.Name)
+		return step.Name + " on a sample"
 	}
 	return step.Name
 }

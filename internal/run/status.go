@@ -142,7 +142,7 @@ func otherCause(session *compute.Session, t *task, last *goodState) string {
 		return neverRun
 	}
 	for _, input := range t.Inputs {
-		if session.Key(input) != last.Inputs[keptName(input)] {
+		if session.Key(input) != last.Inputs[input.Name] {
 			return "its input " + input.Name + " has changed"
 		}
 	}

@@ -70,7 +70,7 @@ func (s Set) Bindings(values jinja.Bindings) jinja.Bindings {
 	}
 	shown := maps.Clone(values)
 	for key, binding := range values {
-		if s.madeFromSecret(binding) {
+		if s.Reveals(binding) {
 			binding.Value.Items = []string{Hidden}
 			shown[key] = binding
 		}
@@ -78,7 +78,8 @@ func (s Set) Bindings(values jinja.Bindings) jinja.Bindings {
 	return shown
 }
 
-func (s Set) madeFromSecret(binding jinja.Binding) bool {
+// Reveals reports whether a value was made from a secret.
+func (s Set) Reveals(binding jinja.Binding) bool {
 	text, isText := binding.Value.String(), binding.Value.Type == value.String
 	for name, secret := range s.values {
 		if binding.Label == "var."+name || isText && (strings.Contains(text, secret) || jinja.Mentions("{{ "+binding.Label+" }}", name)) {
