@@ -90,7 +90,7 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 		return s.bindSource(ctx, step, st)
 	}
 	if !s.policy.Rebind && s.Locate(ctx, step) {
-		st.columns, err = s.engine.Shape(ctx, duck.Statement{SQL: "DESCRIBE " + st.located})
+		st.columns, err = s.storedColumns(ctx, st)
 		return err
 	} else if st.failure != nil {
 		return st.failure

@@ -26,7 +26,7 @@ func (s *Session) Origins(ctx context.Context, step *plan.Step) ([][]Origin, err
 		}
 		return origins, nil
 	}
-	if step.Source != nil || len(columns) == 0 {
+	if len(step.Inputs) == 0 || len(columns) == 0 {
 		return origins, nil
 	}
 	query, err := sqlast.Parse(ctx, s.engine, step.SQL)

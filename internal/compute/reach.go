@@ -58,6 +58,11 @@ func (s *Session) uncomputed(ctx context.Context, goal *plan.Step) []*plan.Step 
 	return slices.DeleteFunc(fusion.Steps, func(step *plan.Step) bool { return step.Node == "" || s.Locate(ctx, step) })
 }
 
+// Draws reports whether computing a bound step would draw an answer that a look may keep.
+func (s *Session) Draws(ctx context.Context, goal *plan.Step) bool {
+	return s.policy.Tentative && slices.ContainsFunc(s.uncomputed(ctx, goal), (*plan.Step).Pinned)
+}
+
 // retryByNode is what a run does with a fused statement that failed: the verdict of each node in turn stands.
 func (s *Session) retryByNode(ctx context.Context, nodes []*plan.Step, failure error, last func() error) error {
 	if problem, ok := errors.AsType[*diag.Diagnostic](failure); !ok || problem.Code != diag.Compute || len(nodes) == 0 {

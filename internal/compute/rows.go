@@ -12,6 +12,7 @@ import (
 	"penstock/internal/plan"
 	"penstock/internal/quote"
 	"penstock/internal/sample"
+	"penstock/internal/tabular"
 )
 
 // Stored opens the file of a bound step's rows. It has no Edition if the cache has none.
@@ -66,8 +67,13 @@ func (s *Session) Earlier(ctx context.Context, step *plan.Step, key string) (*pl
 	if key == "" || !s.Locate(ctx, earlier) {
 		return nil, ctx.Err()
 	}
-	_, err := s.Bind(ctx, earlier)
+	st, err := s.states[earlier], error(nil)
+	st.binding.Do(func() { st.columns, err = s.storedColumns(ctx, st) })
 	return earlier, err
+}
+
+func (s *Session) storedColumns(ctx context.Context, st *state) ([]tabular.Column, error) {
+	return s.engine.Shape(ctx, duck.Statement{SQL: "DESCRIBE " + st.located})
 }
 
 // BindCondition checks a condition against a bound step's columns, and reads no row.

@@ -49,7 +49,7 @@ func (r *Rows) Step() *plan.Step { return r.goal.Rows() }
 // Write sends the rows through a scratch file, so that they need not fit in memory.
 func (r *Rows) Write(ctx context.Context, to io.Writer, format output.Format, scratch string) (rows int64, err error) {
 	copies := []compute.Copy{{Rows: r.Step(), For: r.goal, Format: format, Path: scratch}}
-	if r.choice != nil || r.Limit > 0 {
+	if r.choice != nil || r.Limit > 0 || r.Draws(ctx) {
 		rows, err = r.copyChosen(ctx, copies[0])
 	} else {
 		err = r.session.Reach(ctx, r.Step(), func() error {

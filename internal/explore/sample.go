@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/plan"
@@ -25,6 +26,9 @@ func asUnfit(err error) error {
 
 // Choose narrows the rows to a sample, and within it to those that hold a text.
 func (r *Rows) Choose(ctx context.Context, compiler *plan.Compiler, chosen sample.Sample, search string) error {
+	if strings.TrimSpace(chosen.Filter) == "" {
+		chosen.Filter = ""
+	}
 	choice := sample.Choice{Sample: chosen, Search: search}
 	if err := chosen.Check(); err != nil {
 		return asUnfit(err)
@@ -52,6 +56,9 @@ func (r *Rows) Choose(ctx context.Context, compiler *plan.Compiler, chosen sampl
 
 // Chosen reports whether Choose has left anything but all the rows in their own order.
 func (r *Rows) Chosen() bool { return r.choice != nil }
+
+// Draws reports whether two readings can differ until the rows are stored.
+func (r *Rows) Draws(ctx context.Context) bool { return r.session.Draws(ctx, r.Step()) }
 
 func (r *Rows) chosen() sample.Choice {
 	if r.choice == nil {

@@ -69,7 +69,7 @@ func (c *Compiler) exposedOutputs(owner *Step, template *project.Pipe, main *Ste
 				name.Value += " output"
 			}
 			made[lower] = c.beside(owner, name.Value)
-			made[lower].Address, made[lower].After = owner.Address+"."+lower, []*Step{owner}
+			made[lower].Address, made[lower].After, made[lower].exposes = owner.Address+"."+lower, []*Step{owner}, true
 			c.passOn(made[lower], rows)
 		}
 		return made[lower], nil

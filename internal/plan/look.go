@@ -140,6 +140,10 @@ func (c *Compiler) Condition(ctx context.Context, written string) (diag.Text, ji
 	if err != nil {
 		return diag.Text{}, nil, err
 	}
+	if query.Volatile { // each page would be cut from other rows
+		return diag.Text{}, nil, expanded.Errorf(diag.Forbidden, "a sample's filter cannot depend on chance or on the clock").
+			Hintf("choose random rows, or write {{ run.date }} for today")
+	}
 	c.refusePlaceholders(step, query.Params, values)
 	return condition.SQL, values.UsedIn(condition.SQL.Value), step.Problems.Err()
 }

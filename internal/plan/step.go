@@ -74,6 +74,8 @@ type Step struct {
 	inner []*Step
 	// used is the template behind a use.
 	used *instance
+	// exposes means that it is one of a component's other outputs.
+	exposes bool
 }
 
 // Export is a file to write.
@@ -102,39 +104,23 @@ func (s *Step) Rows() *Step {
 	return s
 }
 
+// Maker is the node that computes the rows of another output: the owner of rejects, or the inner node that a component exposes.
+func (s *Step) Maker() *Step {
+	switch {
+	case s.Owner != nil:
+		return s.Owner
+	case s.exposes:
+		return s.Inputs[0].Maker()
+	}
+	return s
+}
+
 // Alias is what a condition on its rows may call them.
 func (s *Step) Alias() string {
 	if s.Node == "" {
 		return s.Name
 	}
 	return s.Node[strings.LastIndex(s.Node, ".")+1:]
-}
-
-// Needs lists the steps that must succeed before this one can.
-func (s *Step) Needs() []*Step {
-	var needs []*Step
-	if s.Gate != nil {
-		needs = append(needs, s.Gate)
-	}
-	needs = slices.Concat(needs, s.Inputs, s.After)
-	for _, check := range s.Checks {
-		needs = append(needs, check.Query.Inputs...)
-	}
-	return slices.DeleteFunc(needs, func(other *Step) bool { return other == s })
-}
-
-// Binds lists the steps that must be bound before this one can be.
-func (s *Step) Binds() []*Step {
-	binds := slices.Clone(s.Inputs)
-	if s.Making != nil {
-		for _, port := range s.Making.Sees {
-			binds = append(binds, s.Making.Tables[port].Step)
-		}
-	}
-	if s.Owner != nil {
-		binds = append(binds, s.Owner)
-	}
-	return binds
 }
 
 // Pinned reports whether computing it twice could give two answers. Such a step is stored by its
@@ -182,25 +168,4 @@ func (s *Step) Estimate() {
 	if !s.Reduces {
 		s.size = s.work
 	}
-}
-
-// Closure lists the goals and all that they need, each after what it needs.
-func Closure(goals ...*Step) []*Step {
-	var ordered []*Step
-	seen := map[*Step]bool{}
-	var visit func(*Step)
-	visit = func(step *Step) {
-		if seen[step] {
-			return
-		}
-		seen[step] = true
-		for _, need := range step.Needs() {
-			visit(need)
-		}
-		ordered = append(ordered, step)
-	}
-	for _, goal := range goals {
-		visit(goal)
-	}
-	return ordered
 }

@@ -125,11 +125,8 @@ func (s *Service) quickly(ctx context.Context, t Target, withSQL bool, work func
 		return s.checks.Use(ctx, t.Drafts, func(w *workspace.Workspace) error {
 			policy := workspace.Browsing()
 			policy.Rebind = withSQL
-			sc, err := t.stage(ctx, w, policy, &watcher{})
-			if err != nil {
-				return err
-			}
-			return work(ctx, sc)
+			_, err := t.staged(ctx, w, policy, &watcher{}, func(sc *scene) error { return work(ctx, sc) })
+			return err
 		})
 	})
 }

@@ -29,15 +29,14 @@ type Download struct {
 func (s *Service) Prepare(ctx context.Context, d Download) (file handout.File, err error) {
 	err = s.looks.Use(ctx, d.Drafts, func(w *workspace.Workspace) error {
 		watcher := &watcher{}
-		sc, err := d.stage(ctx, w, workspace.Browsing(), watcher)
-		if err != nil {
+		_, err := d.staged(ctx, w, workspace.Browsing(), watcher, func(sc *scene) (err error) {
+			if d.Format == "export" {
+				file, err = sc.openExported(ctx)
+			} else {
+				file, err = s.write(ctx, sc, d, watcher)
+			}
 			return err
-		}
-		if d.Format == "export" {
-			file, err = sc.openExported(ctx)
-		} else {
-			file, err = sc.write(ctx, d, watcher)
-		}
+		})
 		return err
 	})
 	return file, err
@@ -65,11 +64,8 @@ func (sc *scene) openExported(ctx context.Context) (handout.File, error) {
 	return handout.File{File: file, Name: path.Base(exported.Name)}, nil
 }
 
-func (sc *scene) write(ctx context.Context, d Download, watcher *watcher) (handout.File, error) {
-	rows, _, err := sc.open(ctx, d.Target)
-	if err == nil {
-		err = rows.Choose(ctx, sc.compiler, d.Sample, d.Search)
-	}
+func (s *Service) write(ctx context.Context, sc *scene, d Download, watcher *watcher) (handout.File, error) {
+	rows, err := s.choose(ctx, sc, d.Look)
 	if err != nil {
 		return handout.File{}, err
 	}
@@ -84,6 +80,11 @@ func (sc *scene) write(ctx context.Context, d Download, watcher *watcher) (hando
 		return handout.File{}, diag.Usagef("there are %s, and a download as %s holds at most %s", diag.Count(count, "row"), strings.ToUpper(d.Format), humanize.Comma(most)).
 			Hintf("filter them, or add an export node that writes CSV or Parquet")
 	}
+	if rows.Chosen() || rows.Draws(ctx) {
+		if err := s.store(ctx, sc, rows); err != nil {
+			return handout.File{}, err
+		}
+	}
 	// An open file outlives the scratch folder, which is emptied when this call ends.
 	file, err := os.Create(sc.Store.Scratch())
 	if err != nil {
@@ -95,7 +96,10 @@ func (sc *scene) write(ctx context.Context, d Download, watcher *watcher) (hando
 	}
 	prepared := handout.File{File: file, Name: sc.step.Rows().Name + "." + d.Format}
 	if d.Failing != "" {
-		prepared.Name = sc.step.Name + " failing " + d.Failing + "." + d.Format
+		prepared.Name = sc.node.Name + " failing " + d.Failing + "." + d.Format
+	}
+	for _, sampled := range samples(rows.Step()) {
+		prepared.Notes = append(prepared.Notes, "the rows come from a development sample of "+sampled)
 	}
 	for _, note := range watcher.about(rows.Step()) {
 		prepared.Notes = append(prepared.Notes, note.Message)

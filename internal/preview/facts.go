@@ -76,12 +76,16 @@ func describe(w *workspace.Workspace, v, full *survey, secrets secret.Set) map[s
 	return all
 }
 
-// statusOf gives a node's other outputs the node's own, since a run computes them only if something reads them.
+// statusOf gives a node's other outputs the status of their maker, since a run computes them only if something reads them.
+// They also wait for the node's tests.
 func (v *survey) statusOf(box plan.Box) run.Status {
 	if box.Of == "" {
 		return v.statuses[box.Step.Name]
 	}
-	return v.statuses[v.canvas.Box(box.Of).Step.Name]
+	if node := v.statuses[v.canvas.Box(box.Of).Step.Name]; !node.Valid() {
+		return node
+	}
+	return v.statuses[box.Step.Maker().Name]
 }
 
 // blocker relies on the boxes above having theirs already.

@@ -17,6 +17,8 @@ const (
 	Limit = 100
 	// Clip is the most characters of a cell that a page holds.
 	Clip = 10_000
+	// farthest lies beyond any result, and is safe to add to.
+	farthest = 1 << 53
 )
 
 // Look chooses among a target's rows.
@@ -60,10 +62,7 @@ func (s *Service) Rows(ctx context.Context, panel string, paging Paging) (Rows, 
 	started, placer := time.Now(), placer{}
 	page := Rows{Standing: Standing{State: "preview"}, Columns: []tabular.Column{}, Rows: [][]*string{}, Notes: []Note{}, Clip: Clip}
 	err := s.inPanel(ctx, panel, paging.Drafts, func(ctx context.Context, w *workspace.Workspace, watcher *watcher) error {
-		sc, err := paging.stage(ctx, w, workspace.Browsing(), watcher)
-		if err == nil {
-			err = s.page(ctx, sc, paging, watcher, &page)
-		}
+		sc, err := paging.staged(ctx, w, workspace.Browsing(), watcher, func(sc *scene) error { return s.page(ctx, sc, paging, watcher, &page) })
 		if err != nil && sc.canvas != nil {
 			placer = newPlacer(w, sc.canvas)
 		}
@@ -88,12 +87,12 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 		answer.Columns = rows.Columns
 		return err
 	}
-	window := sample.Window{Offset: paging.Offset, Limit: Limit, Clip: Clip + 1}
+	window := sample.Window{Offset: min(paging.Offset, farthest), Limit: Limit, Clip: Clip + 1}
 	if paging.Whole > 0 {
 		window.Limit, window.Clip = paging.Whole, 0
 	}
 	// Storing gives rows their identity. A large draft changes too often for that to be worth the wait.
-	if window.Offset+int64(window.Limit) > Limit || paging.Sample.Rows == "random" || (rows.Chosen() && (standing.State == "valid" || !step.Large())) {
+	if window.Offset > 0 || window.Limit > Limit || paging.Sample.Rows == sample.Random || (rows.Chosen() && (standing.State == "valid" || !step.Large())) {
 		if err := s.store(ctx, sc, rows); err != nil {
 			return err
 		}
@@ -113,7 +112,7 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 	if answer.All = rowsOf(sc.session, step); !rows.Chosen() && answer.Total == nil {
 		answer.Total = answer.All
 	}
-	if paging.Offset > 0 || paging.Stale || paging.Failing != "" {
+	if paging.Offset > 0 || standing.State == "stale" || paging.Failing != "" {
 		return nil
 	}
 	err = sc.session.Recall(ctx, step)
@@ -125,8 +124,8 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 
 // store does nothing for rows that are stored.
 func (s *Service) store(ctx context.Context, sc *scene, rows *explore.Rows) error {
-	if sc.Store.Results.Has(sc.session.Key(rows.Step())) {
-		return nil
+	if table, err := sc.session.Stored(ctx, rows.Step()); err != nil || table.Edition != "" {
+		return err
 	}
 	if _, err := rows.Store(ctx); err != nil {
 		return err

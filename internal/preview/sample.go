@@ -6,6 +6,7 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/explore"
+	"penstock/internal/plan"
 	"penstock/internal/quote"
 	"penstock/internal/sample"
 	"penstock/internal/workspace"
@@ -33,23 +34,34 @@ func (s *Service) Count(ctx context.Context, panel string, look Look) (matches M
 
 func (s *Service) withRows(ctx context.Context, panel string, look Look, work func(context.Context, *scene, *explore.Rows) error) error {
 	return s.inPanel(ctx, panel, look.Drafts, func(ctx context.Context, w *workspace.Workspace, watcher *watcher) error {
-		sc, err := look.stage(ctx, w, workspace.Browsing(), watcher)
-		if err != nil {
-			return err
-		}
-		rows, _, err := sc.open(ctx, look.Target)
-		if err == nil {
-			err = rows.Choose(ctx, sc.compiler, look.Sample, look.Search)
-		}
-		if err != nil {
-			return err
-		}
-		return work(ctx, sc, rows)
+		_, err := look.staged(ctx, w, workspace.Browsing(), watcher, func(sc *scene) error {
+			rows, err := s.choose(ctx, sc, look)
+			if err != nil {
+				return err
+			}
+			return work(ctx, sc, rows)
+		})
+		return err
 	})
+}
+
+// choose opens a look's rows, and stores those that would otherwise not be the grid's. A large draft is not worth the wait.
+func (s *Service) choose(ctx context.Context, sc *scene, look Look) (*explore.Rows, error) {
+	rows, _, err := sc.open(ctx, look.Target)
+	if err == nil {
+		err = rows.Choose(ctx, sc.compiler, look.Sample, look.Search)
+	}
+	if err == nil && (look.Sample.Rows == sample.Random || (!rows.Step().Large() && rows.Draws(ctx))) {
+		err = s.store(ctx, sc, rows)
+	}
+	return rows, err
 }
 
 // SQL is a look's sample as the query of a sql node.
 func (s *Service) SQL(ctx context.Context, look Look) (section Section, err error) {
+	if look.Failing != "" {
+		return section, diag.Usagef("no node can read the rows that fail a test").Hintf("copy the test's own query")
+	}
 	err = s.quickly(ctx, look.Target, false, func(ctx context.Context, sc *scene) error {
 		rows, _, err := sc.open(ctx, look.Target)
 		if err == nil {
@@ -68,6 +80,9 @@ func (sc *scene) nameInSQL(id string) string {
 	box := sc.canvas.Box(id)
 	if box.Of != "" {
 		return quote.Name(box.Of) + "." + quote.Name(box.Name[len(box.Of)+1:])
+	}
+	if box.Role == plan.PipeRole {
+		return quote.Name(box.Name) + box.Step.Call()
 	}
 	return quote.Name(box.Name)
 }

@@ -1,6 +1,8 @@
 package preview
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -81,5 +83,49 @@ func TestClosingLeavesNoScratchFolder(t *testing.T) {
 	must(t, s.Close())
 	if left, err := os.ReadDir(filepath.Join(root, ".penstock/cache/tmp")); err != nil || len(left) > 0 {
 		t.Error(left, err)
+	}
+}
+
+func TestReadingStoredRowsHasAShorterLimit(t *testing.T) {
+	s, _, _ := start(t)
+	defer func() { must(t, s.Close()) }()
+	s.readTimeout = time.Nanosecond
+	const slow = "reading the rows was stopped after 1e-09 seconds"
+	paging := lookAt("{n: {sql: 'FROM range(200) t(i)'}}")
+	paging.Sample.Filter = "i > 1"
+	rows, err := s.Rows(t.Context(), "main", paging)
+	must(t, err)
+	matches, err := s.Count(t.Context(), "main", paging.Look)
+	must(t, err)
+	if rows.Unfit == nil || rows.Unfit.Message != slow || len(rows.Columns) != 1 || matches.Unfit == nil {
+		t.Errorf("%+v and %+v", rows, matches)
+	}
+	if _, err := s.Statistics(t.Context(), "main", paging.Target); err == nil || err.Error() != slow {
+		t.Error(err)
+	}
+	s.readTimeout = ReadTimeout
+	if rows, err = s.Rows(t.Context(), "main", paging); err != nil || len(rows.Rows) != Limit {
+		t.Errorf("the next page: %+v, %v", rows, err)
+	}
+}
+
+func TestACancelledDownloadLeavesNoFile(t *testing.T) {
+	s, root, _ := start(t)
+	defer func() { must(t, s.Close()) }()
+	scratch := func() []string {
+		files, _ := filepath.Glob(filepath.Join(root, ".penstock/cache/tmp/*/[0-9]*")) // the pattern is valid
+		return files
+	}
+	// These rows are quick to count, and slow to write.
+	slow := lookAt(`{n: {sql: "SELECT levenshtein(repeat('a', 200), repeat(i::VARCHAR, 40)) FROM range(5000000) t(i)"}}`)
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		for len(scratch()) < 2 && ctx.Err() == nil { // the download's file, and the engine's
+			continue
+		}
+		cancel()
+	}()
+	if _, err := s.Prepare(ctx, Download{Look: slow.Look, Format: "csv"}); !errors.Is(err, context.Canceled) || len(scratch()) > 0 {
+		t.Error(err, scratch())
 	}
 }

@@ -46,11 +46,12 @@ func (r *Results) Hold(key string) (path string, ok bool) {
 func (r *Results) Edition(key string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var stat unix.Stat_t
-	if file := r.held[key]; file == nil || unix.Fstat(int(file.Fd()), &stat) != nil {
+	// A DuckDB file starts with the checksum of a header that holds a random id. An inode would soon be used again.
+	var checksum [8]byte
+	if _, err := r.held[key].ReadAt(checksum[:], 0); err != nil {
 		return ""
 	}
-	return fmt.Sprintf(".%x.%x", stat.Ino, stat.Size)
+	return fmt.Sprintf(".%x", checksum)
 }
 
 // Has reports whether a result is there now. It does not count as a use.
