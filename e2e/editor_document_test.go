@@ -38,7 +38,7 @@ var promises = sync.OnceValues(func() (*http.ServeMux, []string) {
 		for method := range methods.(map[string]any) {
 			at := "urn:api#/paths/" + url.PathEscape(strings.ReplaceAll(path, "/", "~1")) + "/" + method
 			p, route := promise{failure: compiler.MustCompile("urn:api#/components/schemas/Failure")}, strings.ToUpper(method)+" "+path
-			if path != "/api/changes" {
+			if path != "/api/changes" && path != "/api/downloads/{id}" { // these two answer with no JSON
 				p.success = compiler.MustCompile(at + "/responses/200/content/application~1json/schema")
 			}
 			mux.Handle(route, p)
@@ -108,7 +108,11 @@ func TestEveryAnswerIsAsTheDocumentSays(t *testing.T) {
 			e.send("POST /api/inspect", server.Inspection{Source: "t"})
 			e.send("POST /api/previews/main", preview.Target{Box: "t"})
 			e.send("POST /api/previews/main", preview.Target{Subject: subject, Box: "n"})
-			e.send("POST /api/previews/main", preview.Target{Subject: subject, Box: "file"})
+			for _, call := range []string{"previews/main", "counts/count", "columns", "outcome", "log"} {
+				if got := e.send("POST /api/"+call, preview.Target{Subject: subject, Box: "file"}); got.status >= 500 {
+					t.Errorf("%s: %s", call, got.body)
+				}
+			}
 		})
 	}
 }
