@@ -53,7 +53,7 @@ test("the editor's tabs are accessible", async ({ editor, page, project }) => {
   await editor.expectRows(...totalRows);
   await scan(page, "data");
   await editor.select("paid");
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.log).toContainText("Finished");
   await scan(page, "log");
   for (const [tab, node, text] of [
@@ -69,10 +69,50 @@ test("the editor's tabs are accessible", async ({ editor, page, project }) => {
   await editor.type("SQL", "SELECT amont FROM paid;");
   await editor.tab("Problems 1").click();
   await scan(page, "problems");
-  await editor.tab("Data").click();
+  await editor.tab("Preview").click();
   project.write({ "pipes/sales.yaml": sales });
   await expect(editor.button("Keep mine")).toBeVisible();
   await scan(page, "conflict, and rows from before");
+});
+
+test("a result's tabs, its sample and their dialogs are accessible", async ({ editor, panel, page }) => {
+  const tests = "tests: [{unique: id}, {name: few, fail_when: amount < 10, severity: warning}, {name: none, fail_when: id = 1}]";
+  await editor.open(`nodes:\n  - paid: {from: orders, filter: status = 'paid', ${tests}}\n  - big: {use: big}\n`, {
+    "templates/big.yaml": template,
+    "views.json": '{"outputs": {"sales.paid": {"Large": {"filter": "amount > 10", "sort": [{"column": "id"}]}}}}',
+  });
+  await editor.select("paid");
+  await panel.run("Failed", "Tests");
+  await expect(editor.results).toContainText(/Failed in run 1.*Failing since/);
+  await scan(page, "tests, under a failure");
+  await editor.tab("Columns").click();
+  await panel.button("Compute statistics").click();
+  await expect(editor.results).toContainText("Statistics of all");
+  await panel.button("Describe id").click();
+  await scan(page, "columns");
+  await panel.button("Open the log").click();
+  await editor.results.getByText("Executed SQL").click();
+  await expect(editor.results.getByRole("heading", { name: "Values" })).toBeVisible();
+  await scan(page, "a node's log");
+
+  await editor.tab("Data").click();
+  await panel.button("Large").click();
+  await expect(panel.counts).toContainText("2 of 3 rows");
+  await panel.cell("30").dblclick();
+  await expect(editor.dialog).toContainText("Row 1");
+  await scan(page, "value");
+  await editor.answer("Close");
+  await panel.button("Download rows").click();
+  await scan(page, "downloads, chips and a selected cell");
+  await page.keyboard.press("Escape");
+  await editor.select("big");
+  await panel.filter("amount > 10");
+  await editor.button("Add a sort column").click();
+  await panel.popover.getByLabel("Rows").selectOption("random");
+  await scan(page, "sample");
+  await panel.finish("Create a test…");
+  await expect(editor.dialog).toContainText("Severity");
+  await scan(page, "new test");
 });
 
 test("the editor's dialogs, menus and lists are accessible", async ({ editor, page }) => {

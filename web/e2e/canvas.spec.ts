@@ -22,7 +22,7 @@ test("a node is inserted on an edge, and asks for its settings without an error"
   await expect(editor.results).toContainText("Fill in the settings of limited");
   await expect(editor.node("totals")).toContainText("Waits for limited");
   await expect(editor.verdict).toHaveText("Set up limited");
-  await editor.expectTab("Data");
+  await editor.expectTab("Preview");
 
   await editor.type("Rows", "1");
   await editor.select("totals");
@@ -30,13 +30,13 @@ test("a node is inserted on an edge, and asks for its settings without an error"
   await expect(editor.edge("paid", "totals")).toHaveCount(0);
 });
 
-test("rejects are previewed under a banner, and connected by dragging", async ({ editor, page }) => {
+test("rejects are previewed as an output of their node, and connected by dragging", async ({ editor, panel, page }) => {
   await editor.open(`${sales}  - first:\n      from: orders\n      limit: 1\noutput: totals\n`);
   const chip = editor.canvas.getByRole("button", { name: /^paid\.rejects/ });
   await chip.click();
-  await expect(editor.results).toContainText("Rejected by paid");
+  await expect(panel.dataset).toHaveValue("paid.rejects");
   await editor.expectRows(paidRows[0], "2,20,open,5");
-  await editor.button("Show pipe output").click();
+  await editor.deselect();
   await editor.expectRows(...totalRows);
 
   const handle = (id) => editor.canvas.locator(`[data-handleid="${id}"]`);

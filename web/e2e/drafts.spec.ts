@@ -35,7 +35,7 @@ test("a template's draft is saved only with a pipe that uses it", async ({ edito
   await page.getByRole("region", { name: "Pipes" }).getByRole("link", { name: "sales" }).click();
   await editor.checked();
   await expect(editor.unsaved).toBeHidden();
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.log).toContainText("Finished");
   expect(project.read("templates/slim.yaml")).toBe(template);
 });
@@ -57,7 +57,7 @@ test("a tab takes up another's draft only once that tab is closed", async ({ edi
 
 test("a param is asked for before a run, and holds inside a component", async ({ editor, page }) => {
   await editor.open(component, { "templates/slim.yaml": template });
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(page.getByText("Give the param least a value")).toBeVisible();
   await editor.field("least").fill("20");
   await editor.expectRows("id,amount", "1,30");

@@ -14,6 +14,7 @@ export class Editor {
     this.summary = page.getByRole("complementary", { name: "Summary" });
     this.results = page.getByRole("region", { name: "Results" });
     this.dialog = page.getByRole("dialog");
+    this.run = this.button("Run", page.getByRole("banner"));
     this.verdict = page.getByRole("banner").getByRole("status");
     this.unsaved = page.getByRole("banner").getByText("Unsaved", exact);
     this.yaml = page.getByRole("textbox", { name: "YAML", exact: true });
@@ -34,6 +35,21 @@ export class Editor {
     await this.checked();
   }
 
+  /** Starts another server, and comes back to the same view. */
+  async restart() {
+    const { pathname, searchParams } = new URL(this.page.url());
+    await this.page.goto("about:blank");
+    await this.project.stop();
+    await this.start();
+    await this.page.goto(`${this.project.link.origin}${pathname}?${searchParams}`);
+  }
+
+  async rename(name) {
+    await this.button("Rename").click();
+    await this.answer("Rename", name);
+    await this.expectSelected(name);
+  }
+
   async checked() {
     await expect(this.verdict).toHaveAttribute("aria-busy", "false");
   }
@@ -47,6 +63,10 @@ export class Editor {
   async select(name) {
     await this.node(name).click();
     await this.expectSelected(name);
+  }
+
+  async deselect() {
+    await this.canvas.locator(".react-flow__node").first().press("Escape");
   }
 
   async expectSelected(name) {

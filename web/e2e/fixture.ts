@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 import { Editor } from "./editor";
+import { Panel } from "./panel";
 import { Project } from "./project";
 
 export { expect };
@@ -12,10 +13,14 @@ export const test = base.extend({
     await project.close();
   },
 
-  // Every test fails on a page error, a breach of the content security policy, or a request to another origin.
+  // Every test fails on a page or console error, a breach of the content security policy, or a request to another origin.
   context: async ({ context, project }, use) => {
     const faults = [];
     context.on("weberror", (error) => faults.push(error.error().stack));
+    context.on("console", (message) => {
+      // The browser itself reports each call that the server refuses.
+      if (message.type() === "error" && !message.text().startsWith("Failed to load resource")) faults.push(message.text());
+    });
     context.on("request", (request) => {
       if (new URL(request.url()).origin !== project.link.origin) faults.push(`a request to ${request.url()}`);
     });
@@ -30,4 +35,5 @@ export const test = base.extend({
   },
 
   editor: ({ page, project }, use) => use(new Editor(page, project)),
+  panel: ({ editor }, use) => use(new Panel(editor)),
 });

@@ -51,7 +51,7 @@ test("from an empty project to a correct file", async ({ editor, page, project }
     const outlined = editor.inspector.locator("[data-problem]");
     await expect(outlined.getByLabel("Measures 1, value")).toBeVisible();
     await editor.type("Measures 1, value", "sum(amount)");
-    await editor.expectTab("Data");
+    await editor.expectTab("Preview");
     await expect(outlined).toHaveCount(0);
   });
 

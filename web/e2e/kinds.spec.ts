@@ -19,7 +19,7 @@ for (const group of [0, 1, 2].map((n) => Object.keys(cases).filter((_, i) => i %
         await editor.checked();
         await expect(editor.verdict).toHaveText("Valid");
         if (file) {
-          await editor.button("Run").click();
+          await editor.run.click();
           await expect(editor.log).toContainText("Finished");
           expect(project.read("out/all.csv")).toBe(file);
           await editor.tab("Data").click();

@@ -41,6 +41,14 @@ export class Project {
     return execFileSync(penstock, args, { cwd: this.folder, env, encoding: "utf8", stdio: "pipe" });
   }
 
+  /** Puts the project in git, and gives the commit's short name. */
+  commit() {
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    const git = (...args) => execFileSync("git", [...identity, ...args], { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "Begin"]]) git(...args);
+    return git("rev-parse", "HEAD").slice(0, 7);
+  }
+
   /** Starts the server, and gives the link that it prints. */
   async serve() {
     this.server = spawn(penstock, ["serve", "--addr", "127.0.0.1:0", "--no-open"], { cwd: this.folder, env });

@@ -1,19 +1,6 @@
 import { expect, test } from "./fixture";
 import { endless, sales, totalRows } from "./shop";
 
-test("sort and search cover all rows, and a download holds those shown", async ({ editor, page }) => {
-  await editor.open("nodes:\n  - many:\n      sql: SELECT -range AS n, '=A' || range AS cell FROM range(500)\n");
-  await expect(editor.results.getByRole("status")).toHaveText("First 100 rows; there are more");
-  await editor.results.getByRole("button", { name: /^n / }).click();
-  await expect.poll(async () => (await editor.rows())[1]).toBe("-499,=A499");
-  await page.getByLabel("Search all rows").fill("a123");
-  await editor.expectRows("n,cell", "-123,=A123");
-  const csv = await editor.download(() => editor.button("Download these rows as CSV").click());
-  expect(csv).toEqual({ name: "sales.many.csv", text: "\ufeffn,cell\r\n-123,'=A123\r\n" });
-  await page.getByLabel("Search all rows").fill("absent");
-  await expect(editor.results).toContainText("No row matches the search.");
-});
-
 test("a slow preview counts seconds over the old rows, and can be cancelled", async ({ editor }) => {
   await editor.open(sales);
   await editor.select("totals");
@@ -65,7 +52,7 @@ test("odd names of pipes and nodes work, also after a reload", async ({ editor, 
     await expect(editor.node(name)).toContainText("1 row · 1 column");
   }
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(pipe);
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.log).toContainText("Finished");
   expect(project.read(`pipes/${pipe}.yaml`)).toContain("toString");
 });

@@ -18,7 +18,7 @@ test("runs of a node and of the pipe stack in the log, and join the command line
   await editor.button("Run up to this node").first().click();
   await expect(editor.log).toContainText([/Finished.*sales\.paid in dev/]);
   expect(project.read("out/totals.csv")).toBeUndefined();
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.log).toContainText(["sales.paid", /Finished.*out\/totals\.csv/]);
   expect(project.read("out/totals.csv")).toBe("customer,total\n10,42\n30,8\n");
   await expect(editor.node("file").getByRole("img", { name: "Up to date" })).toBeVisible();
@@ -40,7 +40,7 @@ test("runs of a node and of the pipe stack in the log, and join the command line
 test("a run on the sample writes no file, and one with the full data does", async ({ editor, project }) => {
   await editor.open(sales, { "sources/orders.yaml": "sample: {first: 2}\n" });
   await editor.expectRows("customer,total", "10,30");
-  await expect(editor.results.getByRole("status")).toContainText("from a sample");
+  await expect(editor.results.getByRole("status")).toContainText("from a development sample");
   await editor.button("Run on the sample").click();
   await expect(editor.log).toContainText([/Finished.*on the sample/]);
   expect(project.read("out/totals.csv")).toBeUndefined();
@@ -51,7 +51,7 @@ test("a run on the sample writes no file, and one with the full data does", asyn
 
 test("a long run shows its progress, lets previews work, and is cancelled", async ({ editor, page, project }) => {
   await editor.open(slow);
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(page.getByRole("banner")).toContainText(/Running….*\d s/);
   await expect(editor.node("slow").getByRole("img", { name: "Running" })).toBeVisible();
   await expect(editor.log.getByRole("listitem").first()).toBeVisible();
@@ -60,15 +60,16 @@ test("a long run shows its progress, lets previews work, and is cancelled", asyn
   await editor.type("Where", "id = 1");
   await editor.expectRows(...paidRows.slice(0, 2));
   await editor.tab("Log").click();
+  await editor.button("Runs from this editor").click();
   await editor.button("Cancel").click();
   await expect(editor.log).toContainText("Aborted");
-  await expect(editor.button("Run")).toBeEnabled();
+  await expect(editor.run).toBeEnabled();
   expect(project.read("out/never.csv")).toBeUndefined();
 });
 
 test("a crash of the engine is reported as one, and the editor goes on", async ({ editor, project }) => {
   await editor.open(slow);
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.node("slow").getByRole("img", { name: "Running" })).toBeVisible();
   expect(project.workers()).toHaveLength(1);
   process.kill(project.workers()[0], "SIGKILL");

@@ -37,17 +37,17 @@ test("each kind of test is added by clicks, and a run applies it", async ({ edit
   await expect(editor.verdict).toHaveText("1 problem");
   await editor.fill(`choose Tests 5, which setting = Not null | pick Tests 5, Not null = customer
     choose Tests 5, which setting = Unique`);
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.log).toContainText("Failed");
   await expect(editor.log).toContainText(/unique.*customer/);
   await expect(editor.node("paid").getByRole("img", { name: "Its last run failed" })).toBeVisible();
   expect(project.read("out/totals.csv")).toBeUndefined();
 
   await editor.fill("click Remove Tests 5");
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.log.nth(1)).toContainText("Finished");
   await expect(editor.log.nth(1)).toContainText("warning");
-  await expect(editor.summary).toContainText("Up to date, with 4 tests");
+  await expect(editor.summary).toContainText(/Up to date\s+1 warning\s+3 passed/);
 });
 
 test("a param is declared by clicks, and its value reaches previews and runs", async ({ editor, project }) => {
@@ -58,10 +58,10 @@ test("a param is declared by clicks, and its value reaches previews and runs", a
   await editor.select("paid");
   await editor.type("Where", "amount > {{ constructor }}");
   await editor.expectRows(...paidRows.slice(0, 3));
-  await editor.button("Show pipe output").click();
+  await editor.deselect();
   await editor.summary.getByLabel("constructor").fill("20");
   await editor.expectRows("customer,total", "10,30");
-  await editor.button("Run").click();
+  await editor.run.click();
   await expect(editor.log).toContainText("Finished");
   expect(project.read("out/totals.csv")).toBe("customer,total\n10,30\n");
 });
@@ -80,6 +80,7 @@ environments: {dev: {}, prod: {variables: {floor: 20}}}
   await editor.summary.getByText("Compiled SQL in prod").click();
   await expect(editor.field("Compiled SQL")).toContainText("20");
   await editor.tab("Log").click();
+  await editor.button("Runs from this editor").click();
   await expect(editor.button("Run the pipe")).toBeVisible();
   await editor.tab("History").click();
   await expect(editor.results).toContainText("Nothing has run in prod yet.");

@@ -40,3 +40,21 @@ nodes:
 
 /** It takes far longer than any test, and little memory. */
 export const endless = "SELECT count(*) AS n FROM range(1000000000000) WHERE hash(range) = 1";
+
+export const staged = `name: shop
+variables:
+  floor: {type: int, default: 10}
+environments:
+  dev: {}
+  prod: {variables: {floor: 20}}
+`;
+
+export const component = `inputs: [rows]
+nodes:
+  - typed:
+      sql: SELECT id, status::INT AS code FROM rows
+  - known:
+      filter: code > 0
+  - slim:
+      select: [id]
+`;

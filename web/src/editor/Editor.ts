@@ -1,22 +1,18 @@
 import { createStore, type StoreApi } from "zustand";
 import { useChanges } from "../api/changes";
 import { answer, api } from "../api/client";
-import { currentProject } from "../api/queries";
 import type { PreviewDraft, PreviewSubject } from "../api/schema";
 import { place } from "../canvas/layout";
 import { coalesced } from "../state/coalesce";
-import { type Document, movesOf, type Positions, textChanged } from "../state/document";
+import { type Document, type Positions, textChanged } from "../state/document";
 import { inTurn, readDocument, useDocuments } from "../state/documents";
 import { Previewer, type View } from "../state/previewer";
-import { carries } from "../state/samples";
-import { paramsFor } from "../state/settings";
+import { carries, moveSample } from "../state/samples";
 import { complain } from "../ui/toast";
 import { Feedback, patience } from "./Feedback";
 import { isTable, renamed, steady, vertices } from "./graph";
-import { boxOf, datasetOf, nodeShown, type State, showsSaved, type Tab, tabs } from "./state";
-
-const fileOfPipe = (name: string): string =>
-  currentProject().pipes.find((pipe) => pipe.name.toLowerCase() === name.toLowerCase())?.file ?? `pipes/${name}.yaml`;
+import { boxOf, datasetOf, initial, nodeShown, outputOf, type State, showsSaved, type Tab } from "./state";
+import { fileOfPipe, subjectOf } from "./subject";
 
 /** One open pipe. It keeps the graph in step with the text, and follows the project. */
 export class Editor {
@@ -29,21 +25,7 @@ export class Editor {
 
   constructor(pipe: string, within: string, environment: string, address: URLSearchParams) {
     [this.pipe, this.within, this.pipeFile] = [pipe, within, fileOfPipe(pipe)];
-    const tab = tabs.find((known) => known === address.get("tab")) ?? "data";
-    const empty = { positions: {}, failures: [], problems: [], seen: {}, jobs: [] };
-    const selected = address.get("node") ?? undefined;
-    this.store = createStore<State>(() => ({
-      ...empty,
-      environment,
-      tab,
-      selected,
-      frozen: false,
-      checking: true,
-      checks: 0,
-      logOf: "node",
-      dataset: address.get("dataset") ?? undefined,
-      borrowed: false,
-    }));
+    this.store = createStore(() => initial(environment, address));
   }
 
   get state(): State {
@@ -60,25 +42,8 @@ export class Editor {
     return [...new Set([this.pipeFile, this.state.file ?? this.pipeFile, ...templates])];
   }
 
-  /** The drafts always hold the pipe, the open file and the one that is named. */
   subject(also?: string): PreviewSubject {
-    const { environment, draft } = this.state;
-    const given = paramsFor(this.pipeFile);
-    // Every drafted template goes along, since an edit may be about to use one.
-    const drafts = Object.entries(useDocuments.getState()).filter(
-      ([path, document]) =>
-        [this.pipeFile, this.state.file, also].includes(path) || (path.startsWith("templates/") && textChanged(document)),
-    );
-    return {
-      environment,
-      pipe: this.pipe,
-      within: this.within,
-      params: Object.fromEntries(
-        draft?.params?.flatMap(({ name }) => (given.get(name) ? [[name, [given.get(name) ?? ""]]] : [])) ?? [],
-      ),
-      drafts: Object.fromEntries(drafts.map(([path, { text }]) => [path, text])),
-      moves: Object.fromEntries(drafts.map(([path, document]) => [path, movesOf(document)])),
-    };
+    return subjectOf(this, also);
   }
 
   positions(): Positions {
@@ -90,7 +55,11 @@ export class Editor {
     this.load().catch((error: Error) => this.store.setState({ failure: error.message }));
     const ends = [
       useDocuments.subscribe((now, before) => {
-        if (this.state.draft && this.files().some((path) => now[path]?.text !== before[path]?.text)) this.textChanged();
+        const differs = (part: "text" | "saved"): boolean =>
+          this.files().some((path) => now[path]?.[part] !== before[path]?.[part]);
+        if (this.state.draft && differs("text")) this.textChanged();
+        // A save leaves the text alone, but ends its moves and the templates' drafts.
+        else if (this.state.draft && differs("saved") && !this.feedback.isCurrent()) this.feedback.settle();
       }),
       useChanges.subscribe((now, before) => {
         if (now.jobs !== before.jobs) void this.readJobs();
@@ -134,13 +103,13 @@ export class Editor {
   private readonly filesChanged = coalesced(async () => {
     if (!this.state.draft) return this.load().catch(() => undefined); // the pipe may have come into being
     await Promise.all([this.redraw(), this.readLayout().catch(() => undefined)]);
+    // The check is of the draft, and tells nothing of the saved files' rows.
+    if (showsSaved(this.state)) void this.feedback.preview();
     await this.feedback.check();
   });
 
   private textChanged(): void {
     if (this.state.saved) this.store.setState({ saved: false });
-    const { view } = this.previewer.state;
-    if (view.stale) this.previewer.store.setState({ view: { ...view, stale: false } });
     if (this.state.draft?.text !== this.document?.text) {
       this.store.setState({ form: undefined });
       this.feedback.drawing = this.redraw();
@@ -153,11 +122,12 @@ export class Editor {
     if (draft && draft.text === this.document?.text) this.take(draft);
   });
 
-  /** Shows a draft. Nodes keep their places, also under a new name. */
+  /** Shows a draft. Nodes keep their places and samples, also under a new name. */
   take(next: PreviewDraft): void {
     const before = this.state;
     const draft = steady(before.draft, next);
     const [old, name] = renamed(before.draft, draft) ?? [];
+    if (old && name) moveSample(outputOf(before, old), outputOf(before, name));
     const known = this.positions();
     const carried = old && name && known[old] ? { ...known, [name]: known[old] } : known;
     const spots = Object.entries(place(vertices(draft.boxes), carried)).filter(([id, spot]) => known[id] !== spot);

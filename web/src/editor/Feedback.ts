@@ -4,7 +4,7 @@ import { coalesced } from "../state/coalesce";
 import type { View } from "../state/previewer";
 import { isPlain } from "../state/samples";
 import type { Editor } from "./Editor";
-import { datasetOf, showsSaved, withProblems } from "./state";
+import { datasetOf, outputOf, showsSaved, withProblems } from "./state";
 
 /** How long after a key the draft is checked and previewed. */
 export const patience = 250;
@@ -57,7 +57,7 @@ export class Feedback {
   async preview(state = this.editor.state, view?: Partial<View>): Promise<void> {
     const box = datasetOf(state);
     if (!box || !this.settled || state.frozen) return;
-    await this.editor.previewer.show(this.target(box, state), box.startsWith("source:") ? box : `${state.file} ${box}`, view);
+    await this.editor.previewer.show(this.target(box, state), outputOf(state, box), view);
   }
 
   readonly check = coalesced(async () => {
@@ -86,7 +86,7 @@ export class Feedback {
     if (wereSaved && !showsSaved(state)) void this.preview();
     if (since || !facts || !look || !rows || wereSaved) return;
     if (look.stale) {
-      if (facts.valid) previewer.again({ stale: false });
+      if (!facts.stale) previewer.again({ stale: false });
     } else if (
       rows.key !== (facts.key ?? "") ||
       (rows.key && (rows.state === "valid") !== Boolean(facts.valid)) ||

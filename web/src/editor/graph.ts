@@ -2,8 +2,11 @@ import type { PlanBox, PreviewDraft } from "../api/schema";
 import type { Vertex } from "../canvas/layout";
 import type { Positions } from "../state/document";
 
+const origin = /^(source|pipe|input):/;
+
 /** Reports whether a box's ID is that of a table from outside the pipe. */
-export const isTable = (id: string): boolean => /^(source|pipe|input):/.test(id);
+export const isTable = (id: string): boolean => origin.test(id);
+export const nameOf = (id: string): string => id.replace(origin, "");
 
 /** A node's other outputs are part of its card. */
 export function vertices(boxes: PlanBox[]): Vertex[] {

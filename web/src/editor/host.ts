@@ -21,7 +21,6 @@ export async function settleNames(editor: Editor): Promise<boolean> {
 export function hostOf(editor: Editor): Host {
   return {
     variables: () => Object.keys(editor.state.checked?.variables ?? {}),
-    moves: () => editor.subject().moves,
     settleNames: () => settleNames(editor),
     fromFilter() {
       const box = boxOf(editor.state, datasetOf(editor.state));

@@ -61,6 +61,23 @@ export type State = {
   line?: { line?: number; column?: number };
 };
 
+export const initial = (environment: string, address: URLSearchParams): State => ({
+  environment,
+  tab: tabs.find((known) => known === address.get("tab")) ?? "data",
+  selected: address.get("node") ?? undefined,
+  dataset: address.get("dataset") ?? undefined,
+  positions: {},
+  failures: [],
+  problems: [],
+  seen: {},
+  jobs: [],
+  frozen: false,
+  checking: true,
+  checks: 0,
+  logOf: "node",
+  borrowed: false,
+});
+
 export const boxOf = (state: State, id?: string): PlanBox | undefined => state.draft?.boxes.find((box) => box.id === id);
 export const nodeOf = (state: State, name?: string): EditNode | undefined =>
   state.draft?.outline?.nodes.find((node) => node.name === name);
@@ -79,6 +96,9 @@ export function datasetOf(state: State): string | undefined {
   if (chosen && (chosen === node || chosen.of === node?.id || node?.reads?.includes(chosen.id))) return chosen.id;
   return isExport(state, node?.id) ? node?.reads?.[0] : viewed(state);
 }
+
+/** The name under which a box's sample is remembered. */
+export const outputOf = (state: State, box: string): string => (box.startsWith("source:") ? box : `${state.file} ${box}`);
 
 /** Tells whether unsaved changes give the dataset other rows. */
 export const draftOf = (state: State): PreviewFacts["draft"] => state.checked?.boxes[datasetOf(state) ?? ""]?.draft;

@@ -73,8 +73,9 @@ export const Grid = memo((props: Props): ReactNode => {
   const inHeader = current?.row === headerRow;
   const drawn = current && shown.includes(current.column) && (inHeader || rows[current.row - view.rows.first]?.row);
 
-  const tellRange = useEffectEvent((first: number, last: number, _listing: string) => first <= last && onRange(first, last));
-  useEffect(() => void tellRange(view.rows.first, view.rows.last, listing), [view.rows.first, view.rows.last, listing]);
+  // A new answer starts from its first page, though the grid may stay where it is.
+  const tellRange = useEffectEvent((first: number, last: number, _rows: unknown) => first <= last && onRange(first, last));
+  useEffect(() => void tellRange(view.rows.first, view.rows.last, rowAt), [view.rows.first, view.rows.last, rowAt]);
 
   useReveal(reveal, settled, (name, again) => {
     const place = { row: count > 0 ? 0 : headerRow, column: columns.findIndex((column) => column.name === name) };

@@ -59,7 +59,7 @@ export function SourcePage({ name }: { name: string }): ReactNode {
             <h2 className="font-semibold">Rows</h2>
           </Header>
           <SampleBar previewer={previewer} host={plainHost} />
-          <Rows previewer={previewer} />
+          <Rows previewer={previewer} box={name} />
         </div>
       </Split>
     </Page>

@@ -7,8 +7,8 @@ import { datasetOf, nodeOf, viewed } from "../editor/state";
 import { SampleBar } from "../sample/SampleBar";
 import { useSettings } from "../state/settings";
 import { Empty, Notice } from "../ui/Notice";
-import { Validity } from "./NodeHeader";
 import { Rows } from "./Rows";
+import { Validity } from "./Validity";
 
 export function NoDataset(): ReactNode {
   const wanted = usePart(viewed);
@@ -39,8 +39,8 @@ export function DataTab(): ReactNode {
     <>
       <Advice />
       <Validity />
-      <SampleBar previewer={editor.previewer} host={host} />
-      <Rows previewer={editor.previewer} excuse={excuse} paused={frozen} reveal={reveal} />
+      {!frozen && <SampleBar previewer={editor.previewer} host={host} />}
+      <Rows previewer={editor.previewer} box={dataset} excuse={excuse} paused={frozen} reveal={reveal} />
     </>
   );
 }

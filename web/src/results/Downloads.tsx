@@ -1,10 +1,9 @@
 import { Download } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
-import { create, useStore } from "zustand";
+import { create } from "zustand";
 import { answer, api } from "../api/client";
-import type { PreviewDownload } from "../api/schema";
-import type { Previewer } from "../state/previewer";
+import type { PreviewDownload, PreviewLook } from "../api/schema";
 import { isPlain } from "../state/samples";
 import { save } from "../ui/files";
 import { useElapsed } from "../ui/hooks";
@@ -60,8 +59,7 @@ function Preparing({ name, since, stop }: Preparation): ReactNode {
   );
 }
 
-export function DownloadMenu({ previewer }: { previewer: Previewer }): ReactNode {
-  const look = useStore(previewer.store, ({ shown, latest }) => (shown?.look === latest?.look ? shown?.look : undefined));
+export function DownloadMenu({ look }: { look?: PreviewLook }): ReactNode {
   const narrowed = look && !isPlain(look);
   const items = (what: string, body: typeof look): ReactNode =>
     (["csv", "xlsx"] as const).map((format) => (

@@ -87,7 +87,7 @@ export function Header({ previewer, box, children, actions }: Props): ReactNode 
         )}
       </span>
       {actions}
-      <DownloadMenu previewer={previewer} />
+      <DownloadMenu look={shown?.rows === rows ? shown?.look : undefined} />
     </header>
   );
 }

@@ -1,16 +1,12 @@
-import { Download, Play } from "lucide-react";
+import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { useStore } from "zustand";
 import type { PlanBox, PreviewEnding, PreviewExported } from "../api/schema";
-import { ActionButton } from "../editor/ActionButtons";
 import { useEditor, usePart } from "../editor/context";
-import { run } from "../editor/files";
 import { useOutcome } from "../editor/queries";
 import { BoxLink } from "../editor/Summary";
-import { boxOf, datasetOf, isExport, nodeShown, runningJob, showsDraft } from "../editor/state";
+import { boxOf, datasetOf, isExport, nodeShown, showsDraft } from "../editor/state";
 import { Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
-import { complain } from "../ui/toast";
 import { downloadRows } from "./Downloads";
 import { Header, RunLink } from "./Header";
 import { Position } from "./ProblemsTab";
@@ -19,7 +15,8 @@ import { Position } from "./ProblemsTab";
 export function NodeHeader(): ReactNode {
   const editor = useEditor();
   const node = usePart((state) => boxOf(state, nodeShown(state)));
-  const dataset = usePart(datasetOf);
+  // While the YAML cannot be read, nothing vouches for the rows.
+  const dataset = usePart((state) => (state.frozen ? undefined : datasetOf(state)));
   const isOutput = usePart((state) => !state.selected);
   const drafted = usePart(showsDraft);
   const valid = usePart((state) => state.checked?.boxes[node?.id ?? ""]?.valid);
@@ -115,7 +112,7 @@ function Ending({ ending: { node, cause, run, current, problems } }: { ending: P
       <div className="max-h-16 overflow-auto">
         {node.status === "error" ? "Failed in " : node.blocked_by ? "Blocked in " : "Not finished in "}
         <RunLink id={run.id} />
-        {!current && ", before the latest change"}
+        {!current && " (before the latest change)"}
         {node.blocked_by && <>, since {own ? <BoxLink id={culprit} /> : node.blocked_by} failed</>}
         {node.status === "aborted" ? (
           run.status === "aborted" ? (
@@ -128,69 +125,5 @@ function Ending({ ending: { node, cause, run, current, problems } }: { ending: P
         )}
       </div>
     </Notice>
-  );
-}
-
-/** Says why there is no valid result, and offers the stale one and a run. */
-export function Validity(): ReactNode {
-  const editor = useEditor();
-  const dataset = usePart(datasetOf) ?? "";
-  const facts = usePart((state) => state.checked?.boxes[dataset]);
-  const exports = usePart((state) => isExport(state, nodeShown(state)));
-  const drafted = usePart(showsDraft);
-  const cause = usePart(
-    (state) => Object.entries(state.checked?.boxes ?? {}).find(([, other]) => other.step === facts?.caused_by)?.[0],
-  );
-  const stale = useStore(editor.previewer.store, ({ view }) => view.stale);
-  if (!facts?.columns || !facts.cause || drafted || (facts.draft && !stale)) return null;
-  const actions = (
-    <>
-      {(facts.stale || stale) && (
-        <button type="button" className="button h-6" onClick={() => editor.previewer.again({ stale: !stale })}>
-          {stale ? "Show the preview" : "Show the stale result"}
-        </button>
-      )}
-      {exports ? <RunAncestors /> : <ActionButton name="runShown" label="Run" className="h-6" />}
-    </>
-  );
-  if (facts.cause === "it has never run") {
-    return (
-      <Notice tone="info" actions={actions}>
-        No run has given a result yet, so these rows are a preview.
-      </Notice>
-    );
-  }
-  return (
-    <Notice tone={facts.failed ? "info" : "warn"} actions={actions}>
-      {facts.failed ? (
-        stale ? (
-          "These are the rows of its last good run."
-        ) : (
-          "These rows are a preview, and no result."
-        )
-      ) : (
-        <>
-          <Prose>{`Stale: ${facts.cause}.`}</Prose> {cause && <BoxLink id={cause} />}
-        </>
-      )}
-    </Notice>
-  );
-}
-
-function RunAncestors(): ReactNode {
-  const editor = useEditor();
-  const running = usePart((state) => Boolean(runningJob(state)));
-  const start = (): unknown =>
-    run(editor, { boxes: boxOf(editor.state, nodeShown(editor.state))?.reads, stay: true }).catch(complain);
-  return (
-    <button
-      type="button"
-      className="button h-6"
-      title="Computes and tests the inputs, and writes no file"
-      disabled={running}
-      onClick={start}
-    >
-      <Play /> Run ancestors
-    </button>
   );
 }

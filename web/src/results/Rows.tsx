@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback } from "react";
 import { useStore } from "zustand";
+import { nameOf } from "../editor/graph";
 import { Grid } from "../grid/Grid";
 import type { Order } from "../grid/table";
 import { roomFor, rowAt, type Shown } from "../state/pages";
@@ -10,6 +11,8 @@ import { Prose } from "../ui/Prose";
 
 type Props = {
   previewer: Previewer;
+  /** The box whose rows are wanted. */
+  box: string;
   /** Why there are no rows, if the caller knows better than the preview. */
   excuse?: ReactNode;
   /** No preview is being asked for, so the rows may be out of date. */
@@ -27,13 +30,23 @@ function Again({ label, onClick }: { label: string; onClick: () => void }): Reac
   );
 }
 
+function Before({ shown: { look }, box }: { shown: Shown; box: string }): ReactNode {
+  if (look.box === box) return " (The rows below are from before.)";
+  return (
+    <span>
+      {" "}
+      (The rows below are those of <span className="font-semibold">{nameOf(look.box)}</span>.)
+    </span>
+  );
+}
+
 /** The grid, under whatever there is to say about its rows. */
-export function Rows({ previewer, excuse, paused, reveal }: Props): ReactNode {
+export function Rows({ previewer, box, excuse, paused, reveal }: Props): ReactNode {
   const { shown, latest, since, stuck, view } = useStore(previewer.store);
   const rowless = paused || (latest && latest.look !== shown?.look);
   const problem = latest?.failure ?? latest?.rows?.problems[0]?.message;
   const unfit = !excuse && latest?.rows?.unfit;
-  const before = shown && <span> (The rows below are from before.)</span>;
+  const before = shown && <Before {...{ shown, box }} />;
   const reset = (): void => (view.search ? previewer.again({ search: "" }) : previewer.setSample({}));
   return (
     <>

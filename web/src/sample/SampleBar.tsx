@@ -10,13 +10,14 @@ import { Views } from "./Views";
 export function SampleBar({ previewer, host }: { previewer: Previewer; host: Host }): ReactNode {
   const { sample, search, failing } = useStore(previewer.store, (preview) => preview.view);
   const address = useStore(previewer.store, ({ latest }) => latest?.rows?.address);
+  const moves = useStore(previewer.store, ({ latest }) => latest?.look.moves);
   const { rows, limit = 0, seed = 0, filter, sort = [] } = sample;
   const without = (part: typeof sample) => (): void => previewer.setSample({ ...sample, ...part });
   return (
     <div className="flex shrink-0 items-start gap-1.5 border-b py-1 pr-2 pl-1.5">
       <SamplePopover previewer={previewer} host={host} />
       <div className="flex max-h-16 min-h-7 min-w-0 flex-1 flex-wrap items-center gap-1.5 overflow-auto">
-        {address && !failing && <Views {...{ address, sample, host }} onChoose={previewer.setSample} />}
+        {address && !failing && <Views {...{ address, moves, sample, host }} onChoose={previewer.setSample} />}
         {failing && <Chip label={`Rows that fail ${failing}`} onRemove={previewer.leaveFailing} />}
         {filter && <Chip label={filter} code onRemove={without({ filter: "" })} />}
         {sort.map((order) => (

@@ -2,14 +2,12 @@ import { ListFilter } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { useStore } from "zustand";
-import type { PreviewSubject } from "../api/schema";
 import type { Previewer } from "../state/previewer";
 import { SampleForm } from "./SampleForm";
 
 /** What the page around a sample offers it. */
 export type Host = {
   variables(): string[];
-  moves(): PreviewSubject["moves"];
   /** Saves any renaming first, since views and descriptions are kept by name. It reports whether they can be written. */
   settleNames(): Promise<boolean>;
   /** What can be made of a filter. */
@@ -18,7 +16,6 @@ export type Host = {
 
 export const plainHost: Host = {
   variables: () => [],
-  moves: () => undefined,
   settleNames: async () => true,
   fromFilter: () => [],
 };

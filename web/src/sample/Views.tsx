@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
 import { useViews } from "../api/queries";
-import type { Sample } from "../api/schema";
+import type { Place, Sample } from "../api/schema";
 import { isAll, isSame } from "../state/samples";
 import { ask } from "../ui/ask";
 import { IconButton } from "../ui/IconButton";
@@ -24,10 +24,10 @@ export async function saveView(host: Host, address: string, sample: Sample): Pro
   if (name) await write(host, address, name, sample);
 }
 
-type Props = { address: string; sample: Sample; host: Host; onChoose: (sample: Sample) => void };
+type Props = { address: string; moves: Place["moves"]; sample: Sample; host: Host; onChoose: (sample: Sample) => void };
 
-export function Views({ address, sample, host, onChoose }: Props): ReactNode {
-  const { data: views = [], error } = useViews(address, host.moves());
+export function Views({ address, moves, sample, host, onChoose }: Props): ReactNode {
+  const { data: views = [], error } = useViews(address, moves);
   const active = views.find((view) => !isAll(sample) && isSame(view.sample, sample))?.name;
   const remove = async (name: string): Promise<void> => {
     if (await ask({ title: `Delete the view “${name}”?`, action: "Delete" })) await write(host, address, name);

@@ -4,14 +4,14 @@ import type { PreviewLook, PreviewPaging, PreviewRows, PreviewTarget, Sample } f
 import { type Cells, indexesOf, isClipped, type Span } from "../grid/table";
 import { agree, missingPage, pageSize, rowAt, type Shown, withPage } from "./pages";
 import { Panel, type Wait } from "./panel";
-import { isPlain, remember, rememberedFor, tidy } from "./samples";
+import { isPlain, isSameResult, remember, rememberedFor, tidy } from "./samples";
 
 export type View = { sample: Sample; search?: string; stale?: boolean; failing?: string };
 
 export type Preview = {
   /** The last rows that came. They stay on screen while others are awaited, or cannot be had. */
   shown?: Shown;
-  /** The last answer, with rows or without. */
+  /** The last answer, with rows or without. It goes when other rows take long, so that nothing is said of the wrong ones. */
   latest?: { look: PreviewLook; rows?: PreviewRows; failure?: string };
   /** When the preview that is being computed began. */
   since?: number;
@@ -25,7 +25,7 @@ export type Preview = {
 /** Shows the rows of one output at a time, page by page. */
 export class Previewer {
   readonly store: StoreApi<Preview> = createStore<Preview>(() => ({ view: { sample: {} } }));
-  private readonly panel = new Panel((wait) => this.store.setState({ wait }));
+  private readonly panel = new Panel((wait) => this.waiting(wait));
   private readonly counter = new Panel();
   private readonly copier = new Panel();
   private wanted?: { target: PreviewTarget; output: string };
@@ -38,7 +38,9 @@ export class Previewer {
 
   /** The output is the name under which its sample is remembered. Without a view, another output gets its own. */
   async show(target: PreviewTarget, output: string, view?: Partial<View>): Promise<void> {
-    const base = output === this.wanted?.output ? this.state.view : { sample: rememberedFor(output) };
+    let base = output === this.wanted?.output ? this.state.view : { sample: rememberedFor(output) };
+    // The stale result was asked for in one environment, and instead of one draft.
+    if (base.stale && !isSameResult(target, this.wanted?.target ?? {})) base = { ...base, stale: false };
     this.wanted = { target, output };
     this.store.setState({ view: view ? { ...base, ...view } : base, since: Date.now(), wait: undefined, stuck: undefined });
     this.counter.cancel();
@@ -52,6 +54,14 @@ export class Previewer {
     } catch (error) {
       this.store.setState({ latest: { look, failure: (error as Error).message }, since: undefined, wait: undefined });
     }
+  }
+
+  private waiting(wait: Wait): void {
+    const { latest, view } = this.state;
+    this.store.setState({
+      wait,
+      latest: latest && isSameResult(latest.look, { ...this.wanted?.target, ...view }) ? latest : undefined,
+    });
   }
 
   readonly again = (view?: Partial<View>): void => void (this.wanted && this.show(this.wanted.target, this.wanted.output, view));

@@ -24,6 +24,12 @@ export const isAll = (sample: Sample): boolean => isSame(sample, {});
 /** Reports whether a look is at all of an output's rows, in their own order. */
 export const isPlain = ({ sample = {}, search, failing }: PreviewLook): boolean => isAll(sample) && !search && !failing;
 
+const resultOf = ({ environment, box, params, drafts, stale, failing }: Partial<PreviewLook>): string =>
+  JSON.stringify([environment, box, params, drafts, stale || false, failing || ""]);
+
+/** Reports whether two looks differ in no more than their samples and searches. */
+export const isSameResult = (a: Partial<PreviewLook>, b: Partial<PreviewLook>): boolean => resultOf(a) === resultOf(b);
+
 /** A filter may name any column, so it goes along only to rows that have them all. */
 export function carries(sample: Sample, from: TabularColumn[], to: TabularColumn[]): boolean {
   const has = (name: string): boolean => to.some((column) => column.name.toLowerCase() === name.toLowerCase());
@@ -43,4 +49,9 @@ export function remember(output: string, sample: Sample): void {
   void useSamples.persist.rehydrate(); // another tab may have added its own
   const others = useSamples.getState().byOutput.filter(([key]) => key !== keyOf(output));
   useSamples.setState({ byOutput: isAll(sample) ? others : [...others.slice(1 - mostRemembered), [keyOf(output), sample]] });
+}
+
+export function moveSample(from: string, to: string): void {
+  remember(to, rememberedFor(from));
+  remember(from, {});
 }
