@@ -34,6 +34,14 @@ test("the selector has outputs and inputs, and takes the sample along where it f
   await editor.expectRows(paidRows[0], "4,30,paid,8");
   await panel.button("Run").click();
   await expect(panel.header).toContainText(/^sized.*Valid.*1 row /);
+  await editor.select("paid");
+  await panel.chip("amount < 10").click();
+  await panel.dataset.selectOption({ label: "rejects" });
+  await editor.expectRows(paidRows[0], "2,20,open,5");
+  await editor.type("Where", "id > 1");
+  await editor.save();
+  await panel.button("Run").click();
+  await expect(panel.header).toContainText(/^paid.*Valid.*1 row /);
 });
 
 test("an export shows its input, and offers its file for as long as that is valid", async ({ editor, panel, project }) => {

@@ -28,7 +28,7 @@ import { go, pipeUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { apply, arrangeNodes, redo, undo } from "./edits";
 import { cancelRun, deletePipe, discard, exportScript, run, save, saveAs, unsavedIn } from "./files";
-import { isSampled, nodeOf, nodeShown, runningJob, viewed } from "./state";
+import { isSampled, nodeOf, outputShown, runningJob, viewed } from "./state";
 
 export type Action = {
   label: string;
@@ -121,7 +121,7 @@ export function actions(editor: Editor): Record<ActionName, Action> {
       "Ctrl+Shift+Enter",
     ),
     runShown: action("Run up to the results' node", Play, runnable, () =>
-      run(editor, { boxes: [nodeShown(state) ?? ""], stay: true }),
+      run(editor, { boxes: [outputShown(state) ?? ""], stay: true }),
     ),
     runFull: action("Run with the full data", Play, runnable, () => run(editor, { full: true })),
     force: action("Run again, even if up to date", Play, runnable, () => run(editor, { force: true })),

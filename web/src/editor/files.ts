@@ -122,7 +122,9 @@ function targetOf(editor: Editor, id?: string): string[] {
   if (box?.role === "source") return [];
   if (box?.role === "pipe") return [box.name];
   if (box?.role === "input") return [editor.state.checked?.boxes[box.id]?.step ?? box.name];
-  return [[editor.pipe, editor.within, box?.of ?? box?.name].filter(Boolean).join(".")];
+  // A run of a node computes its other outputs only if they are named.
+  const names = box?.of ? [box.of, box.name] : [box?.name];
+  return names.map((name) => [editor.pipe, editor.within, name].filter(Boolean).join("."));
 }
 
 export async function cancelRun(id: string): Promise<void> {

@@ -97,6 +97,10 @@ export function datasetOf(state: State): string | undefined {
   return isExport(state, node?.id) ? node?.reads?.[0] : viewed(state);
 }
 
+/** The node that the results are about, or its other output if that is on screen. */
+export const outputShown = (state: State): string | undefined =>
+  boxOf(state, datasetOf(state))?.of === nodeShown(state) ? datasetOf(state) : nodeShown(state);
+
 /** The name under which a box's sample is remembered. */
 export const outputOf = (state: State, box: string): string => (box.startsWith("source:") ? box : `${state.file} ${box}`);
 
