@@ -31,7 +31,8 @@ func TestAFilterIsOneConditionOnItsOwnRows(t *testing.T) {
 			}
 		}
 	}
-	for filter, ids := range map[string]string{"rowid = {{ var.word }}": "[0]", "n.k > 1 -- a comment": "[1 2]", "{{ run.date }} > DATE '2000-01-01' AND k = 3": "[2]", " ": "[0 1 2]"} {
+	for filter, ids := range map[string]string{"rowid = {{ var.word }}": "[0]", "n.k > 1 -- a comment": "[1 2]", "{{ run.date }} > DATE '2000-01-01' AND k = 3": "[2]",
+		"now() > current_date - k::INTEGER AND k < 3": "[0 1]", " ": "[0 1 2]"} {
 		rows := page("n", filter)
 		e.equal(filter, fmt.Sprint(rows.IDs, count("n", filter).Rows), fmt.Sprint(ids, " ", len(rows.Rows)))
 	}

@@ -68,16 +68,16 @@ func TestTheOutcomeTellsOfFailuresAndTests(t *testing.T) {
 	e.equal("what would fail", failing("n", "small"), "preview: 2")
 	e.run()
 	n := outcome("n")
-	e.equal("a warning", fmt.Sprintln(n.Ending.Node.Status, n.Ending.Current, n.Tests[0].Severity, *n.Tests[0].Failures, n.Tests[0].FailingSince.Run), "finished true warning 1 1\n")
+	e.equal("a warning", fmt.Sprintln(n.Ending.Node.Status, *n.Ending.Current, n.Tests[0].Severity, *n.Tests[0].Failures, n.Tests[0].FailingSince.Run), "finished true warning 1 1\n")
 	e.equal("its rows", failing("n", n.Tests[0].ID), "valid 1: 2")
-	e.equal("the log", fmt.Sprint(log("n").Current, log("n").Log.Warnings, len(log("n").Log.Statements) > 0), "true 1 true")
+	e.equal("the log", fmt.Sprint(*log("n").Current, log("n").Log.Warnings, len(log("n").Log.Statements) > 0), "true 1 true")
 
 	e.write("data/t.csv", "k\n7\n7\n")
-	e.equal("after a change", fmt.Sprint(outcome("n").Ending.Current, outcome("n").Tests[0].Failures, log("n").Current), "false <nil> false")
+	e.equal("after a change", fmt.Sprint(*outcome("n").Ending.Current, outcome("n").Tests[0].Failures, *log("n").Current), "false <nil> false")
 	e.call("run")
 	for _, box := range []string{"tidy", "n"} {
 		ending := outcome(box).Ending
-		e.equal(box+" is blocked", fmt.Sprintln(ending.Node.Status, ending.Current, ending.Cause.Name, ending.Problems[0].Box), "skipped true p.tidy.first tidy\n")
+		e.equal(box+" is blocked", fmt.Sprintln(ending.Node.Status, *ending.Current, ending.Cause.Name, ending.Problems[0].Box), "skipped true p.tidy.first tidy\n")
 	}
 	inner := outcome("tidy").Tests[0]
 	e.equal("a test inside", fmt.Sprintln(inner.ID, *inner.Failures > 0, len(inner.Runs), inner.FailingSince.Run), "first: unique_k true 2 2\n")
@@ -87,6 +87,21 @@ func TestTheOutcomeTellsOfFailuresAndTests(t *testing.T) {
 	e.write("data/t.csv", "k\n1\n")
 	e.run()
 	e.equal("after a good run", fmt.Sprint(len(outcome("n").Ending.Problems), outcome("tidy").Tests[0].FailingSince), "0 <nil>")
+}
+
+func TestARunLogsTheSQLOfTheRowsThatItTakesFromAPreview(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, map[string]string{"data/t.csv": "k\n1\n9\n", "penstock.yaml": "name: test\nvariables: {floor: {type: int, default: 5}}\n",
+		"pipes/p.yaml": "nodes:\n  - first: {sql: FROM t}\n  - n: {filter: 'k > {{ var.floor }}'}\n"})
+	e.page(lookOf("n", sample.Sample{Sort: []sample.Order{{Column: "k"}}}), 0)
+	for _, want := range []string{"false ", "true 1"} {
+		e.run()
+		log := ask[preview.Log](e, "POST /api/log", boxOf("n")).Log
+		e.equal("reused, and from which run", fmt.Sprint(log.Node.Reused, " ", log.ComputedIn), want)
+		if len(log.Statements) != 1 || !strings.Contains(log.Statements[0].SQL, "k > (CAST('5'") || log.Statements[0].Values["var.floor"] != "5" {
+			t.Errorf("the statements: %+v", log.Statements)
+		}
+	}
 }
 
 func TestASecretIsInNoAnswerAboutAResult(t *testing.T) {

@@ -138,6 +138,9 @@ func (s *Session) belowALostDraw(step *plan.Step) bool {
 // holdToKeep computes a step or, if bounded, no more of it than shows that it is too large.
 func (s *Session) holdToKeep(ctx context.Context, step *plan.Step, bounded bool) (large bool, err error) {
 	work := Work{Hold: []*plan.Step{step}, ToFile: step.Large()}
+	if step.Source == nil {
+		work.Executed = func(fusion *plan.Fusion, sql diag.Text) { s.recordLook(step, fusion, sql) }
+	}
 	if err := s.holdOnTheWay(ctx, step); err != nil {
 		return false, err
 	}

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"slices"
 
+	"penstock/internal/diag"
 	"penstock/internal/digest"
 	"penstock/internal/plan"
 	"penstock/internal/tabular"
@@ -100,6 +101,28 @@ func (s *Session) CreditOf(key string) (credit Credit, ok bool) {
 // GiveCredit records the run of a step that has been bound.
 func (s *Session) GiveCredit(step *plan.Step, run int64) {
 	s.store.Facts.Put("credit:"+s.Key(step), Credit{run, s.Columns(step)})
+}
+
+// Look is the statement by which a look stored a result, for the log of the run that takes it. It holds no values.
+type Look struct {
+	SQL   string   `json:"sql"`
+	Nodes []string `json:"nodes"`
+}
+
+func (s *Session) recordLook(step *plan.Step, fusion *plan.Fusion, sql diag.Text) {
+	look := Look{SQL: sql.Value}
+	for _, computed := range fusion.Steps {
+		if computed.Node != "" && s.states[computed].located == "" {
+			look.Nodes = append(look.Nodes, computed.Name)
+		}
+	}
+	s.store.Facts.Put("statement:"+s.Key(step), look)
+}
+
+// LookAt finds the look that stored the step's result.
+func (s *Session) LookAt(step *plan.Step) (look Look, ok bool) {
+	ok = s.store.Facts.Get("statement:"+s.Key(step), &look)
+	return look, ok
 }
 
 // Verdict is what a test counted, or what a message said.

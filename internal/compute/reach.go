@@ -93,6 +93,11 @@ func (s *Session) storeCheckpoints(ctx context.Context, nodes []*plan.Step) erro
 			work.Hold = append(work.Hold, step)
 		}
 	}
+	work.Executed = func(fusion *plan.Fusion, sql diag.Text) {
+		for _, step := range work.Hold {
+			s.recordLook(step, fusion, sql)
+		}
+	}
 	outcome, err := s.Execute(ctx, work)
 	for _, step := range work.Hold {
 		// A full cache disk is no reason to show nothing.

@@ -31,7 +31,7 @@ type File struct {
 type Ticket struct {
 	ID    string   `json:"id"`
 	Name  string   `json:"name"`
-	Notes []string `json:"notes,omitempty" doc:"Of values that had to change their form."`
+	Notes []string `json:"notes,omitempty" doc:"How the file differs from the whole, exact rows."`
 }
 
 // Desk serves one user.

@@ -35,7 +35,7 @@ func (j Journal) Log(ctx context.Context) (*Log, error) {
 	t := teller{Ending: &log.Ending, account: accountOf(event), at: event.At}
 	start, err := j.start(ctx, log.Run.ID)
 	maps.Copy(log.Variables, start.Variables)
-	if err == nil && log.Node.Reused {
+	if log.Node.Reused = log.Node.Reused && !t.account.Taken; err == nil && log.Node.Reused {
 		t.origin, err = j.origin(ctx, log.Run.ID, t.account.Key)
 	}
 	if err == nil {
@@ -56,15 +56,15 @@ func (j Journal) Log(ctx context.Context) (*Log, error) {
 	return log, nil
 }
 
-// origin is the newest earlier run that made the result with this key. It is 0 if that was a look, or a
-// run that is of another environment or no longer kept.
+// origin is the newest earlier run that made the result with this key. It is 0 if that run is of
+// another environment, or no longer kept.
 func (j Journal) origin(ctx context.Context, before int64, key string) (origin int64, err error) {
 	err = j.trail().Endings(ctx, func(id int64, encoded json.RawMessage) error {
 		if origin != 0 || id >= before || key == "" {
 			return nil
 		}
 		event, err := decode(encoded)
-		if err == nil && accountOf(event).Key == key && event.Node.Status == run.Finished && !event.Node.Reused {
+		if err == nil && accountOf(event).Key == key && event.Node.Status == run.Finished && (!event.Node.Reused || accountOf(event).Taken) {
 			origin = id
 		}
 		return err

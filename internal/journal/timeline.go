@@ -109,6 +109,8 @@ func (t *teller) output() string {
 		return fmt.Sprintf("%s; took %s in one statement with %s", text, duration(*seconds), diag.Count(int64(t.account.Others), "other node"))
 	case seconds != nil:
 		return text + "; took " + duration(*seconds)
+	case t.account.Taken:
+		return text + "; taken from a preview"
 	case t.Node.Reused:
 		return text + "; not computed again"
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"penstock/internal/diag"
 	"penstock/internal/jinja"
@@ -140,9 +141,11 @@ func (c *Compiler) Condition(ctx context.Context, written string) (diag.Text, ji
 	if err != nil {
 		return diag.Text{}, nil, err
 	}
-	if query.Volatile { // each page would be cut from other rows
-		return diag.Text{}, nil, expanded.Errorf(diag.Forbidden, "a sample's filter cannot depend on chance or on the clock").
-			Hintf("choose random rows, or write {{ run.date }} for today")
+	if query.Draws { // each page would be cut from other rows
+		return diag.Text{}, nil, expanded.Errorf(diag.Forbidden, "a sample's filter cannot depend on chance").Hintf("choose random rows instead")
+	} else if query.Volatile {
+		// The rows that a condition has found are remembered by its text, so this has them found again each minute.
+		condition.SQL = condition.SQL.Format("%s /* %s */", condition.SQL, diag.Text{Value: time.Now().UTC().Format("2006-01-02 15:04")})
 	}
 	c.refusePlaceholders(step, query.Params, values)
 	return condition.SQL, values.UsedIn(condition.SQL.Value), step.Problems.Err()

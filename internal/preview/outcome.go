@@ -26,7 +26,7 @@ type Outcome struct {
 // Ending is how a node's latest run ended for it.
 type Ending struct {
 	journal.Ending
-	Current bool `json:"current" doc:"Whether the node, its inputs and its tests are still as in that run."`
+	Current *bool `json:"current,omitempty" doc:"Whether the node, its inputs and its tests are still as in that run, if that is known."`
 	// Problems are its own, or those of the node that blocked it.
 	Problems []Problem `json:"problems"`
 }
@@ -107,8 +107,10 @@ func (sc *scene) placer() placer {
 
 func (sc *scene) ending(latest journal.Ending) *Ending {
 	ending, failed := &Ending{Ending: latest, Problems: []Problem{}}, latest.Node
-	for _, each := range []*scene{sc, sc.full} {
-		ending.Current = ending.Current || (each != nil && run.VersionOf(each.session, each.node) == latest.Version)
+	if latest.Version != "" {
+		ending.Current = new(slices.ContainsFunc([]*scene{sc, sc.full}, func(each *scene) bool {
+			return each != nil && run.VersionOf(each.session, each.node) == latest.Version
+		}))
 	}
 	if latest.Cause != nil {
 		failed = *latest.Cause
@@ -168,7 +170,7 @@ func (sc *scene) exported(ctx context.Context) (*Exported, error) {
 type Log struct {
 	// Log is nil if it has been in none.
 	Log     *journal.Log `json:"log,omitempty"`
-	Current bool         `json:"current"`
+	Current *bool        `json:"current,omitempty"`
 }
 
 // Log tells of a node's latest run.

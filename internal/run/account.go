@@ -2,12 +2,14 @@ package run
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"penstock/internal/compute"
 	"penstock/internal/digest"
+	"penstock/internal/jinja"
 	"penstock/internal/plan"
 	"penstock/internal/source"
 )
@@ -25,7 +27,9 @@ type Account struct {
 	// Rows are set for a node that failed after they were counted, since its ending has none.
 	Rows *int64 `json:"rows,omitempty"`
 	// Stored means that this run put its rows in the cache.
-	Stored  bool `json:"stored,omitempty"`
+	Stored bool `json:"stored,omitempty"`
+	// Taken means that a look had computed it, and that this is the first run to settle it.
+	Taken   bool `json:"taken,omitempty"`
 	Sampled bool `json:"sampled,omitempty"`
 	// Units names, by test, what it counts when that is not rows.
 	Units map[string]string `json:"units,omitempty"`
@@ -66,6 +70,23 @@ func openAccounts(session *compute.Session, all tasks) map[*task]*Account {
 		accounts[t] = account
 	}
 	return accounts
+}
+
+// takeFromLooks logs the SQL behind the results that a look has stored, since the run will not execute it again.
+func (r *runner) takeFromLooks(steps []*plan.Step) {
+	for _, step := range steps {
+		t := r.tasks[step]
+		if r.accounts[t].Taken = t.known && !t.credited && t.Source == nil; !r.accounts[t].Taken {
+			continue
+		}
+		if look, ok := r.session.LookAt(step); ok {
+			values := jinja.Bindings{}
+			for _, above := range plan.Closure(step) {
+				maps.Copy(values, above.Values)
+			}
+			r.statement(look.Nodes, values.UsedIn(look.SQL), "-- A preview ran this, and the run took its rows.\n"+look.SQL)
+		}
+	}
 }
 
 // charge gives a statement's time to the tasks whose rows it computed, rather than only tested.

@@ -100,7 +100,7 @@ func (r *runner) perform(ctx context.Context, work compute.Work, among []*task) 
 		}
 	}
 	work.Executed = func(fusion *plan.Fusion, sql diag.Text) {
-		r.statement(names, fusion, sql)
+		r.statement(names, fusion.Values, sql.Value)
 		// If the process is killed now, the history still tells what it was doing.
 		if slices.ContainsFunc(fusion.Steps, (*plan.Step).Large) {
 			r.saveSoon(ctx)

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/plan"
 	"penstock/internal/store"
 )
@@ -71,12 +71,12 @@ func (r *recorder) Note(step *plan.Step, warning bool, message string) {
 	}
 }
 
-func (r *recorder) statement(nodes []string, fusion *plan.Fusion, sql diag.Text) {
-	shown, values := r.mask.Bindings(fusion.Values), map[string]string{}
+func (r *recorder) statement(nodes []string, bound jinja.Bindings, sql string) {
+	shown, values := r.mask.Bindings(bound), map[string]string{}
 	for _, binding := range shown {
 		values[binding.Label] = binding.Value.String()
 	}
-	r.emit(Event{Statement: &Statement{Nodes: nodes, SQL: shown.Inline(sql.Value), Values: values}})
+	r.emit(Event{Statement: &Statement{Nodes: nodes, SQL: shown.Inline(sql), Values: values}})
 }
 
 func (r *recorder) remember(name, state string) {

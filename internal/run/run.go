@@ -108,6 +108,7 @@ func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan,
 	if err := r.bindAll(ctx, p, options.Workers); err != nil {
 		return err
 	}
+	r.takeFromLooks(runnable)
 	for _, step := range p.Steps {
 		r.settleWithoutRunning(r.tasks[step], p)
 	}

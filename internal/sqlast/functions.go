@@ -6,8 +6,13 @@ import "strings"
 // compares them with duckdb_functions().
 
 // volatile functions may give another value each time.
-var volatile = set(`random uuid uuidv4 uuidv7 gen_random_uuid now today transaction_timestamp current_date
+var volatile = set(byChance + ` now today transaction_timestamp current_date
 	get_current_time get_current_timestamp current_localtime current_localtimestamp ago`)
+
+// byChance lists those of them that do so for each row, rather than for each query.
+const byChance = `random uuid uuidv4 uuidv7 gen_random_uuid`
+
+var drawing = set(byChance)
 
 // clockWords parse as columns, and mean the time unless a column has that name.
 var clockWords = set(`current_date current_time current_timestamp localtime localtimestamp`)

@@ -31,6 +31,8 @@ type Query struct {
 	Columns map[string]bool
 	// Early lists the calls that could be computed before the query's join.
 	Early []Call
+	// Draws means that it is volatile by chance, and not only by the clock.
+	Draws bool
 	Traits
 
 	tokens []sqltext.Token

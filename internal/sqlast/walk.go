@@ -107,6 +107,7 @@ func (w *walker) expression(n tree, class string) {
 			w.refuse(n, "the function "+name+" is not allowed").Hintf("it reaches into the engine rather than the data")
 		}
 		// With one argument, age() measures from today.
+		w.query.Draws = w.query.Draws || drawing[name]
 		w.query.Volatile = w.query.Volatile || volatile[name] || (name == "age" && len(n.children("arguments")) < 2)
 		w.query.OrderDependent = w.query.OrderDependent || orderDependent[name]
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"penstock/internal/duck"
 	"penstock/internal/sample"
 )
@@ -68,10 +70,14 @@ func Compute(ctx context.Context, t sample.Table) (Statistics, error) {
 		result.Columns[i] = Column{Name: column.Name, Type: column.Type}
 		subjects[i] = &subject{Column: column, cell: fmt.Sprintf("c%d", i), rows: t.Rows, found: &result.Columns[i]}
 	}
+	// Planning takes one core, so one batch is planned while another is scanned.
+	batches, ctx := errgroup.WithContext(ctx)
+	batches.SetLimit(2)
 	for batch := range slices.Chunk(subjects, batchColumns) {
-		if err := study(ctx, t, batch); err != nil {
-			return Statistics{}, err
-		}
+		batches.Go(func() error { return study(ctx, t, batch) })
+	}
+	if err := batches.Wait(); err != nil {
+		return Statistics{}, err
 	}
 	result.Seconds = time.Since(start).Seconds()
 	return result, nil

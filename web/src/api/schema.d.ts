@@ -583,7 +583,7 @@ export interface components {
         HandoutTicket: {
             id: string;
             name: string;
-            /** @description Of values that had to change their form. */
+            /** @description How the file differs from the whole, exact rows. */
             notes?: string[];
         };
         Inspection: {
@@ -755,8 +755,8 @@ export interface components {
         };
         PreviewEnding: {
             cause?: components["schemas"]["RunNode"];
-            /** @description Whether the node, its inputs and its tests are still as in that run. */
-            current: boolean;
+            /** @description Whether the node, its inputs and its tests are still as in that run, if that is known. */
+            current?: boolean;
             node: components["schemas"]["RunNode"];
             problems: components["schemas"]["PreviewProblem"][];
             run: components["schemas"]["StoreRun"];
@@ -798,7 +798,7 @@ export interface components {
             };
         };
         PreviewLog: {
-            current: boolean;
+            current?: boolean;
             log?: components["schemas"]["JournalLog"];
         };
         PreviewLook: {

@@ -26,6 +26,7 @@ export function ColumnsTab(): ReactNode {
 function Columns({ dataset }: { dataset: string }): ReactNode {
   const editor = useEditor();
   const { data, error, refetch } = useColumns();
+  const [computed, setComputed] = useState<{ of: typeof data; statistics: StatsStatistics }>();
   const checked = usePart((state) => state.checked?.boxes[dataset]?.columns);
   const inYaml = usePart((state) => get(nodeOf(state, dataset)?.body, "description")?.text);
   const columns: (TabularColumn & Partial<PreviewColumn>)[] | undefined = data?.columns ?? checked;
@@ -37,7 +38,11 @@ function Columns({ dataset }: { dataset: string }): ReactNode {
     announce("files");
     return true;
   };
-  const statistics = data?.statistics;
+  const statistics = data?.statistics ?? (computed?.of === data ? computed?.statistics : undefined);
+  const show = (found: StatsStatistics): void => {
+    setComputed({ of: data, statistics: found });
+    void refetch();
+  };
   return (
     <>
       {data?.problem && <Notice tone="bad">{data.problem}</Notice>}
@@ -46,7 +51,7 @@ function Columns({ dataset }: { dataset: string }): ReactNode {
           <Description of={dataset} own={data?.description} otherwise={inYaml} onSave={(text) => describe("", text)} />
         </div>
         {data?.previous && <Changes before={data.previous} now={columns} />}
-        {data && <Compute dataset={dataset} statistics={statistics} onDone={refetch} />}
+        {data && <Compute dataset={dataset} statistics={statistics} onDone={show} />}
       </div>
       <div className="min-h-0 flex-1 overflow-auto">
         <table aria-label="Columns" className="list-table">
@@ -167,7 +172,7 @@ function Compute({
 }: {
   dataset: string;
   statistics?: StatsStatistics;
-  onDone: () => Promise<unknown>;
+  onDone: (statistics: StatsStatistics) => void;
 }): ReactNode {
   const editor = useEditor();
   const [wait, setWait] = useState<Wait>();
@@ -184,7 +189,7 @@ function Compute({
     setWait({ since: Date.now() });
     const body = { ...editor.feedback.target(dataset), stale: editor.previewer.state.view.stale };
     const computed = await panel.ask((call) => answer(api.POST("/api/statistics/{panel}", { ...call, body }))).catch(complain);
-    if (computed) await onDone();
+    if (computed) onDone(computed);
     setWait(undefined);
   };
   return (

@@ -103,7 +103,7 @@ function NodeLog({ node }: { node: string }): ReactNode {
   );
 }
 
-function Summary({ log: { run, node, warnings }, current }: { log: JournalLog; current: boolean }): ReactNode {
+function Summary({ log: { run, node, warnings }, current }: { log: JournalLog; current?: boolean }): ReactNode {
   const ended = run.seconds === null ? "" : clock(new Date(Date.parse(run.started) + run.seconds * 1000).toISOString());
   const facts: [string, ReactNode][] = [
     [
@@ -114,7 +114,7 @@ function Summary({ log: { run, node, warnings }, current }: { log: JournalLog; c
     ],
     ["Started", moment(run.started)],
     ["Ended", ended && `${ended}, after ${duration(run.seconds)}`],
-    ["Definition", current ? "as it is now" : "changed since"],
+    ["Definition", current !== undefined && (current ? "as it is now" : "changed since")],
     ["Commit", shortCommit(run.commit)],
     ["By", `${run.user}, from the ${run.trigger}`],
     ["Scope", run.command],

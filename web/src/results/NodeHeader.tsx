@@ -112,7 +112,7 @@ function Ending({ ending: { node, cause, run, current, problems } }: { ending: P
       <div className="max-h-16 overflow-auto">
         {node.status === "error" ? "Failed in " : node.blocked_by ? "Blocked in " : "Not finished in "}
         <RunLink id={run.id} />
-        {!current && " (before the latest change)"}
+        {current === false && " (before the latest change)"}
         {node.blocked_by && <>, since {own ? <BoxLink id={culprit} /> : node.blocked_by} failed</>}
         {node.status === "aborted" ? (
           run.status === "aborted" ? (
