@@ -22,7 +22,8 @@ func results(r *report) {
 	bareSQL(dir, "bare.sql", fmt.Sprintf("CREATE VIEW lineitem AS FROM 'lineitem.parquet'; ATTACH 'bare.duckdb' (STORAGE_VERSION 'latest'); CREATE TABLE bare.result AS "+resultSQL, 5_000_000)).run()
 	b := startBrowser()
 	defer b.stop()
-	acts, timed := []string{"first page", "deep page", "sort", "search, common", "search, rare", "statistics"}, samples{}
+	// The searches come last, since the bare one reads every column, and would warm them for the statistics.
+	acts, timed := []string{"first page", "deep page", "sort", "sort with many ties", "statistics", "search, common", "search, rare"}, samples{}
 	for round := range *rounds {
 		// Each round has a result of its own, so that neither side has read, sorted or described it before.
 		write(filepath.Join(dir, "pipes/p.yaml"), fmt.Sprintf("nodes:\n  - lines: {sql: "+resultSQL+"}\n  - other: {sql: SELECT 1}\n", 5_000_000+round))
@@ -32,8 +33,8 @@ func results(r *report) {
 		link, stop := serve(dir, "p")
 		b.call("open", link)
 		b.call("rest", "other")
-		ours := []float64{b.call("click", "lines"), b.call("scroll", "0.8"), b.call("sort", "l_extendedprice"),
-			b.call("search", "ironic") - pause, b.call("search", "warthogs haggle") - pause, b.call("statistics")}
+		ours := []float64{b.call("click", "lines"), b.call("scroll", "0.8"), b.call("sort", "l_extendedprice"), b.call("sort", "l_quantity"),
+			b.call("statistics"), b.call("search", "ironic") - pause, b.call("search", "warthogs haggle") - pause}
 		stop()
 		db := openFile(filepath.Join(dir, "bare.duckdb"))
 		for i, query := range bareLooks(db) {
@@ -68,5 +69,5 @@ func bareLooks(db *sql.DB) []string {
 		return "FROM result WHERE " + strings.ReplaceAll(strings.Join(matches, " OR "), "TEXT", text) + " LIMIT 100"
 	}
 	return []string{"FROM result LIMIT 100", "FROM result LIMIT 100 OFFSET 4000000", "FROM result ORDER BY l_extendedprice LIMIT 100",
-		search("ironic"), search("warthogs haggle"), "SELECT " + strings.Join(measures, ", ") + " FROM result"}
+		"FROM result ORDER BY l_quantity LIMIT 100", "SELECT " + strings.Join(measures, ", ") + " FROM result", search("ironic"), search("warthogs haggle")}
 }

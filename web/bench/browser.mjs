@@ -97,7 +97,9 @@ const calls = {
     await page.getByRole("tab", { name: "Columns" }).click();
     const button = page.getByRole("button", { name: "Compute statistics" });
     await button.waitFor();
-    return time(() => button.click(), "pointerup", "[aria-label^=Histogram]", false);
+    const took = await time(() => button.click(), "pointerup", "[aria-label^=Histogram]", false);
+    await page.getByRole("tab", { name: "Data" }).click();
+    return took;
   },
   /** Gives the frames a second while the canvas is scrolled by a wheel, once in every frame. */
   async pan() {
