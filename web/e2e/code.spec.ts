@@ -42,24 +42,24 @@ test("the tabs are left alone once the user has chosen one", async ({ editor }) 
   await write("nothing", "1 problem");
   await editor.expectTab("Problems");
   await editor.tab("SQL").click();
-  await write("true", "Valid");
+  await write("true", "No problems");
   await write("nothing", "1 problem");
   await editor.expectTab("SQL");
   await editor.tab("Problems").click();
-  await write("true", "Valid");
+  await write("true", "No problems");
   await editor.expectTab("Problems");
 
   await editor.tab("Data").click();
   await write("nothing", "1 problem");
   await editor.tab("Problems").click();
-  await write("true", "Valid");
+  await write("true", "No problems");
   await editor.expectTab("Problems");
 
   // Only computing the rows shows this one.
   await editor.tab("Data").click();
   await write("status::INT > 0", "1 problem");
   await editor.expectTab("Problems");
-  await write("status = 'paid'", "Valid");
+  await write("status = 'paid'", "No problems");
   await editor.expectRows(...paidRows);
 });
 
@@ -94,7 +94,7 @@ test("the YAML tab edits both ways, and the canvas outlasts broken YAML", async 
   await expect(editor.node("totals")).toBeVisible();
   await expect(editor.button("Add node")).toBeDisabled();
   await editor.type(editor.yaml, sales);
-  await expect(editor.verdict).toHaveText("Valid");
+  await expect(editor.verdict).toHaveText("No problems");
   await expect(editor.unsaved).toBeHidden();
   await page.reload();
   await editor.expectTab("YAML");

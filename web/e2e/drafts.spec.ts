@@ -103,5 +103,5 @@ test("a failure on the data stays until its node changes", async ({ editor }) =>
   await expect(editor.verdict).toContainText("1 problem");
   await editor.select("wrong");
   await editor.type("SQL", "SELECT id FROM paid");
-  await expect(editor.verdict).toContainText("Valid");
+  await expect(editor.verdict).toContainText("No problems");
 });

@@ -37,7 +37,7 @@ test("from an empty project to a correct file", async ({ editor, page, project }
 
     await editor.add("Export");
     await editor.type("File", "out/regions.csv");
-    await expect(editor.verdict).toHaveText("Valid");
+    await expect(editor.verdict).toHaveText("No problems");
   });
 
   await test.step("make a mistake, and mend it through Problems", async () => {

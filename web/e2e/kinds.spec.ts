@@ -17,7 +17,7 @@ for (const group of [0, 1, 2].map((n) => Object.keys(cases).filter((_, i) => i %
         await editor.fill(steps);
         await (kind === "Sort" ? editor.expectRows(...rows) : editor.expectRowsInAnyOrder(...rows));
         await editor.checked();
-        await expect(editor.verdict).toHaveText("Valid");
+        await expect(editor.verdict).toHaveText("No problems");
         if (file) {
           await editor.run.click();
           await expect(editor.log).toContainText("Finished");

@@ -25,7 +25,7 @@ test("markup in a file's name, a column, a cell and a message stays text", async
   await editor.expectRows(...rows);
   await editor.button("New pipe from it").click();
   await editor.answer("Create");
-  await expect(editor.verdict).toHaveText("Valid");
+  await expect(editor.verdict).toHaveText("No problems");
   await editor.expectRows(...rows);
   await editor.add("Select");
   await editor.fill(`pick Keep = ${markup} | pick Keep = __proto__`);

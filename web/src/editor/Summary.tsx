@@ -88,7 +88,8 @@ export function BoxSummary({ id }: { id: string }): ReactNode {
         {isNode && facts?.columns && facts.cause && (
           <>
             <p className={facts.failed ? "text-bad" : "text-quiet"}>
-              Stale: {facts.cause}. {cause && <BoxLink id={cause} />}
+              {facts.caused_by ? "Stale, since " : "Stale: "}
+              {facts.cause}. {cause && <BoxLink id={cause} />}
             </p>
             <ActionButton name="runNode" label />
           </>
@@ -121,10 +122,11 @@ function LatestRun({ id }: { id: string }): ReactNode {
   const outcome = useOutcome();
   const { ending, tests = [] } = (usePart(nodeShown) === id && outcome) || {};
   const failure = ending?.node.error ?? (ending?.node.blocked_by && ending.node.note);
+  const told = usePart((state) => state.checked?.boxes[id]?.failed); // as the cause of its being stale
   const links = { Data: () => editor.showRows(false), Tests: () => editor.showTab("tests"), Log: () => editor.showLog("node") };
   return (
     <div className="grid gap-1">
-      {failure && ending?.current && (
+      {failure && ending?.current && !told && (
         <p className="line-clamp-3 break-words text-bad">
           Run {ending.run.id}: {ending.problems[0]?.message ?? failure}
         </p>

@@ -50,7 +50,7 @@ export function Verdict(): ReactNode {
         ) : (
           checked && (
             <span className="flex items-center gap-1.5 px-1.5 text-good">
-              <CircleCheck /> Valid
+              <CircleCheck /> No problems
             </span>
           )
         )}

@@ -5,7 +5,7 @@ import { useStore } from "zustand";
 import type { StoreRun } from "../api/schema";
 import { pageSize, roomFor, type Shown } from "../state/pages";
 import type { Previewer } from "../state/previewer";
-import { isAll } from "../state/samples";
+import { isAll, isPlain } from "../state/samples";
 import { classes, count, duration, grouped, moment } from "../ui/format";
 import { runUrl } from "../ui/urls";
 import { DownloadMenu } from "./Downloads";
@@ -46,8 +46,9 @@ function MadeBy({ run }: { run: StoreRun }): ReactNode {
   );
 }
 
-function rowCount(shown: Shown): string {
+function rowCount(shown: Shown, whole?: boolean): string {
   const { look, total, all } = shown;
+  if (whole && !isPlain(look)) return all === undefined || look.failing ? "" : count(all, "row");
   const noun = look.failing ? "failing row" : "row";
   const chosen = total === undefined ? `${grouped(roomFor(shown) - pageSize)}+` : grouped(total);
   if (!look.search && isAll({ ...look.sample, sort: [] })) return total === undefined ? `${chosen} ${noun}s` : count(total, noun);
@@ -58,12 +59,14 @@ type Props = {
   previewer: Previewer;
   /** The box whose rows are wanted. Nothing is said of any other's. */
   box?: string;
+  /** What is below is about the whole result, whatever sample the grid has. */
+  whole?: boolean;
   children: ReactNode;
   actions?: ReactNode;
 };
 
 /** Says what the rows on screen are, and how many. */
-export function Header({ previewer, box, children, actions }: Props): ReactNode {
+export function Header({ previewer, box, whole, children, actions }: Props): ReactNode {
   const shown = useStore(previewer.store, ({ shown }) => (shown?.look.box === box ? shown : undefined));
   const rows = useStore(previewer.store, ({ latest }) =>
     latest?.look.box === box && latest?.rows?.columns.length ? latest.rows : undefined,
@@ -78,7 +81,8 @@ export function Header({ previewer, box, children, actions }: Props): ReactNode 
         className="ml-auto shrink-0 text-quiet tabular-nums"
         title={rows && `Fetched in ${duration(rows.seconds)}`}
       >
-        {rows && [shown?.rows === rows && rowCount(shown), count(rows.columns.length, "column")].filter(Boolean).join(" · ")}
+        {rows &&
+          [shown?.rows === rows && rowCount(shown, whole), count(rows.columns.length, "column")].filter(Boolean).join(" · ")}
         {rows?.sample && (
           <span className="text-warn" title={rows.sample.join("\n")}>
             {" "}

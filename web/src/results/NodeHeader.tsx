@@ -18,13 +18,19 @@ export function NodeHeader(): ReactNode {
   // While the YAML cannot be read, nothing vouches for the rows.
   const dataset = usePart((state) => (state.frozen ? undefined : datasetOf(state)));
   const isOutput = usePart((state) => !state.selected);
+  const whole = usePart((state) => state.tab !== "data");
   const drafted = usePart(showsDraft);
   const valid = usePart((state) => state.checked?.boxes[node?.id ?? ""]?.valid);
   const { ending, file } = useOutcome() ?? {};
   if (!node) return null;
   return (
     <>
-      <Header previewer={editor.previewer} box={dataset} actions={file && <ExportButton node={node.id} file={file} />}>
+      <Header
+        previewer={editor.previewer}
+        box={dataset}
+        whole={whole}
+        actions={file && <ExportButton node={node.id} file={file} />}
+      >
         <h2 className="max-w-56 shrink-0 truncate font-semibold">
           {isOutput && <span className="font-normal text-quiet">Pipe output: </span>}
           {node.name}

@@ -52,7 +52,8 @@ export function Validity(): ReactNode {
         )
       ) : (
         <>
-          <Prose>{`Stale: ${briefly(facts.cause)}.`}</Prose> {cause && <BoxLink id={cause} />}
+          <Prose>{`${facts.caused_by ? "Stale, since " : "Stale: "}${briefly(facts.cause)}.`}</Prose>{" "}
+          {cause && <BoxLink id={cause} />}
         </>
       )}
     </Notice>

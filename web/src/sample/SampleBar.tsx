@@ -24,6 +24,7 @@ export function SampleBar({ previewer, host }: { previewer: Previewer; host: Hos
           <Chip
             key={order.column}
             label={`${order.column} ${order.descending ? "descending" : "ascending"}`}
+            short={`${order.column} ${order.descending ? "↓" : "↑"}`}
             onRemove={without({ sort: sort.filter((other) => other !== order) })}
           />
         ))}
@@ -35,10 +36,20 @@ export function SampleBar({ previewer, host }: { previewer: Previewer; host: Hos
   );
 }
 
-function Chip({ label, code, onRemove }: { label: string; code?: boolean; onRemove: () => void }): ReactNode {
+function Chip({
+  label,
+  short,
+  code,
+  onRemove,
+}: {
+  label: string;
+  short?: string;
+  code?: boolean;
+  onRemove: () => void;
+}): ReactNode {
   return (
     <span className="flex h-6 max-w-72 items-center rounded-full bg-accent-wash pl-2.5" title={label}>
-      <span className={code ? "truncate font-mono text-xs" : "truncate"}>{label}</span>
+      <span className={code ? "truncate font-mono text-xs" : "truncate"}>{short ?? label}</span>
       <button
         type="button"
         aria-label={`Remove ${label}`}
