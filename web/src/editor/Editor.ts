@@ -11,7 +11,7 @@ import { carries, moveSample } from "../state/samples";
 import { complain } from "../ui/toast";
 import { Feedback, patience } from "./Feedback";
 import { isTable, renamed, steady, vertices } from "./graph";
-import { boxOf, datasetOf, initial, nodeShown, outputOf, type State, showsSaved, type Tab } from "./state";
+import { boxOf, datasetOf, initial, nodeShown, outputOf, type State, showsSaved, type Tab, withRowsOf } from "./state";
 import { fileOfPipe, subjectOf } from "./subject";
 
 /** One open pipe. It keeps the graph in step with the text, and follows the project. */
@@ -157,7 +157,7 @@ export class Editor {
       selected: id,
       jump: undefined,
       line: undefined,
-      ...(moves && { form: undefined, dataset: undefined, logOf: "node" }),
+      ...(moves && { form: undefined, dataset: undefined, logOf: "node", ...withRowsOf(this.state, id) }),
       ...(reveal && { reveal: { box: id } }),
     });
   }

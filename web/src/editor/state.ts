@@ -121,8 +121,15 @@ export function withProblems(state: State, found: Partial<Pick<State, "checked" 
   const sure = checked?.problems ?? [];
   const problems = [...sure, ...failures.filter((failure) => !sure.some((other) => other.message === failure.message))];
   const known = new Set(state.problems.map(identity));
-  if (state.tab === "data" && problems.some((problem) => !known.has(identity(problem)))) {
+  // What a run has failed on already stands above the rows, with the way to the log and to the stale result.
+  const isTold = ({ box = "" }: PreviewProblem): boolean => Boolean(checked?.boxes[box]?.failed && !checked.boxes[box].draft);
+  const untold = problems.filter((problem) => sure.includes(problem) || !isTold(problem));
+  if (state.tab === "data" && untold.some((problem) => !known.has(identity(problem)))) {
     return { ...found, problems, tab: "problems", borrowed: true };
   }
-  return state.borrowed && problems.length === 0 ? { ...found, problems, tab: "data", borrowed: false } : { ...found, problems };
+  return state.borrowed && untold.length === 0 ? { ...found, problems, tab: "data", borrowed: false } : { ...found, problems };
 }
+
+/** Selecting a box that is in order gives the rows their place back. */
+export const withRowsOf = (state: State, id?: string): Partial<State> =>
+  id && state.borrowed && !state.problems.some(({ box }) => box === id) ? { tab: "data", borrowed: false } : {};
