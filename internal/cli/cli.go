@@ -135,7 +135,10 @@ func (a *app) inWorkspace(ctx context.Context, anywhere bool, work func(*workspa
 	if err != nil {
 		return err
 	}
-	err = work(w)
+	if err = work(w); err != nil {
+		compiler, _ := w.Compiler(a.request.plan()) // without one, no value has been put to use
+		err = w.Hiding(compiler, err)
+	}
 	if closing := w.Close(); closing != nil {
 		a.console.print("warning: " + closing.Error())
 	}

@@ -79,7 +79,7 @@ func (s *Service) Check(ctx context.Context, subject Subject) (Checked, error) {
 			}
 			checked.Boxes, checked.Script = describe(w, v, full, secrets), script(v.session, v.plan, v.canvas, w.Project.Zone.String(), secrets)
 			subject.markEdited(ctx, w, v.canvas, checked.Boxes)
-			return hiding(w, v.compiler, append(problems, v.canvas.UnitTestProblems()...).Err())
+			return w.Hiding(v.compiler, append(problems, v.canvas.UnitTestProblems()...).Err())
 		})
 	})
 	checked.Problems, err = placer.asProblems(err)

@@ -8,7 +8,6 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/run"
-	"penstock/internal/secret"
 	"penstock/internal/workspace"
 )
 
@@ -73,7 +72,7 @@ func (t Target) staged(ctx context.Context, w *workspace.Workspace, policy compu
 	if err == nil {
 		err = work(sc)
 	}
-	return sc, hiding(w, sc.compiler, err)
+	return sc, w.Hiding(sc.compiler, err)
 }
 
 // stage gives the scene on the development samples, unless the full data has a valid result.
@@ -101,17 +100,6 @@ func (t Target) stage(ctx context.Context, w *workspace.Workspace, policy comput
 		return sc.full, err
 	}
 	return sc, err
-}
-
-// hiding takes the secrets out of an error's diagnostics, which may quote any value. The compiler may be nil.
-func hiding(w *workspace.Workspace, compiler *plan.Compiler, err error) error {
-	if problems := diag.In(err); len(problems) > 0 && compiler != nil {
-		secrets := secret.Among(w.Project, compiler.Variables())
-		for _, problem := range problems {
-			*problem = *secrets.Problem(problem)
-		}
-	}
-	return err
 }
 
 // rowsOf is nil unless a bound step's rows have been counted.

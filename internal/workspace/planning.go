@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"penstock/internal/compute"
+	"penstock/internal/diag"
 	"penstock/internal/plan"
+	"penstock/internal/secret"
 	"penstock/internal/source"
 )
 
@@ -48,6 +50,17 @@ func (w *Workspace) SavedCompiler(request plan.Request) (*plan.Compiler, error) 
 		return nil, err
 	}
 	return plan.NewCompiler(w.engine, saved, w.Root, request)
+}
+
+// Hiding takes the secrets out of an error's diagnostics, which may quote any value. The compiler may be nil.
+func (w *Workspace) Hiding(compiler *plan.Compiler, err error) error {
+	if problems := diag.In(err); len(problems) > 0 && compiler != nil {
+		secrets := secret.Among(w.Project, compiler.Variables())
+		for _, problem := range problems {
+			*problem = *secrets.Problem(problem)
+		}
+	}
+	return err
 }
 
 // Session starts work on a plan.
