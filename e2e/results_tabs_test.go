@@ -35,6 +35,9 @@ func TestColumnsInheritDescriptionsAndKeepStatistics(t *testing.T) {
 	e.must(json.Unmarshal([]byte(e.ok("stats", "p.n", "--json")), &printed))
 	e.equal("the editor's statistics", fmt.Sprint(printed.At.Equal(computed.At), printed.Rows, printed.Columns[1].Nulls), "true 2 1")
 
+	e.ok("run", "--force")
+	e.equal("after a forced run", fmt.Sprint(len(columns().Previous)), "3")
+
 	e.write("pipes/p.yaml", fmt.Sprintf(pipe, "random() AS r"))
 	e.equal("after an edit", fmt.Sprint(columns().Previous[2].Name, " ", columns().Statistics), "next <nil>")
 	e.run()
@@ -82,6 +85,7 @@ func TestTheOutcomeTellsOfFailuresAndTests(t *testing.T) {
 	inner := outcome("tidy").Tests[0]
 	e.equal("a test inside", fmt.Sprintln(inner.ID, *inner.Failures > 0, len(inner.Runs), inner.FailingSince.Run), "first: unique_k true 2 2\n")
 	e.equal("its rows", failing("tidy", inner.ID), "preview: 7|2")
+	e.equal("in the component's log", strings.Contains(fmt.Sprint(log("tidy").Log.Timeline), "first: test unique_k fails"), true)
 	e.equal("from another output", failing("tidy.rejects", inner.ID), "preview: 7|2")
 
 	e.write("data/t.csv", "k\n1\n")

@@ -165,21 +165,3 @@ func (sc *scene) exported(ctx context.Context) (*Exported, error) {
 	credited, err := sc.runOf(ctx, sc.session.Key(sc.node))
 	return &Exported{Name: export.Shown, Bytes: info.Size(), Run: credited}, err
 }
-
-// Log is a node's part in its latest run.
-type Log struct {
-	// Log is nil if it has been in none.
-	Log     *journal.Log `json:"log,omitempty"`
-	Current *bool        `json:"current,omitempty"`
-}
-
-// Log tells of a node's latest run.
-func (s *Service) Log(ctx context.Context, t Target) (log Log, err error) {
-	err = s.quickly(ctx, t, false, func(ctx context.Context, sc *scene) (err error) {
-		if log.Log, err = sc.journal(sc.node).Log(ctx); log.Log != nil {
-			log.Current = sc.ending(log.Log.Ending).Current
-		}
-		return err
-	})
-	return log, err
-}

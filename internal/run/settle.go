@@ -44,7 +44,7 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 			r.session.GiveCredit(t.Step, r.report.ID)
 		}
 		node.Sampled = len(t.Samples) > 0
-		r.rememberState(t.Step)
+		r.rememberState(t)
 		r.end(t, node)
 	}
 	t.settled = true

@@ -64,14 +64,17 @@ func (all goodStates) of(step *plan.Step) (state *goodState) {
 	return state
 }
 
-func (r *runner) rememberState(step *plan.Step) {
+func (r *runner) rememberState(t *task) {
+	step, last := t.Step, r.before.of(t.Step)
 	state := stateOf(r.session, step)
 	for name, shown := range r.mask.Bindings(step.Values) {
 		if text := step.Values[name].Value.String(); shown.Value.String() != text {
 			state.Values[shown.Label] = sealed(text)
 		}
 	}
-	state.Before = r.before.of(step).followedBy(state.Key)
+	if state.Before = last.followedBy(state.Key); last != nil && !t.known {
+		state.Before = last.Key // a forced run follows the same result
+	}
 	encoded, _ := json.Marshal(state) // text always encodes
 	if name := stateName(step); string(encoded) != r.before[name] {
 		r.remember(name, string(encoded))

@@ -45,7 +45,7 @@ const places = {
 export function NewTestDialog({ node, filter, onClose }: { node: string; filter: string; onClose: () => void }): ReactNode {
   const editor = useEditor();
   const linked = Boolean(get(nodeOf(editor.state, node)?.body, "use"));
-  const [test, setTest] = useState<NewTest>({ name: "", severity: "error", filter });
+  const [test, setTest] = useState<NewTest>({ name: "", severity: "error", filter, node });
   const [place, setPlace] = useState(linked ? "template" : "own");
   const create = async (): Promise<void> => {
     if (place === "template") await addToTemplate(editor, node, test);

@@ -2,11 +2,15 @@ import { expect, test } from "vitest";
 import { get, record, text } from "../form/value";
 import { type NewTest, withTest } from "./tests";
 
-const small: NewTest = { name: "small", severity: "warning", filter: "n < 5" };
+const small: NewTest = { name: "small", severity: "warning", filter: "n < 5", node: "paid" };
 const code = (sql: string, filter = small.filter) => get(withTest(record({ sql: text(sql) }), { ...small, filter }), "sql")?.text;
 
 test("a sql node gets the test in its code", () => {
   expect(code("SELECT 1 AS n\n")).toBe("SELECT 1 AS n;\n-- @test small: warning\nSELECT * FROM {{ output }} WHERE n < 5;\n");
+});
+
+test("a filter may name the node", () => {
+  expect(code("FROM a", "Paid.n < 5")).toContain('FROM {{ output }} AS "paid" WHERE Paid.n < 5;');
 });
 
 test("no semicolon is doubled, or put in a comment or after a block", () => {

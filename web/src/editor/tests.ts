@@ -1,10 +1,10 @@
 import type { EditValue } from "../api/schema";
 import { get, put, record, text } from "../form/value";
 
-export type NewTest = { name: string; severity: "error" | "warning"; filter: string };
+export type NewTest = { name: string; severity: "error" | "warning"; filter: string; node: string };
 
 /** A sql node keeps its tests in its code, and any other in its list. */
-export function withTest(body: EditValue, { name, severity, filter }: NewTest): EditValue {
+export function withTest(body: EditValue, { name, severity, filter, node }: NewTest): EditValue {
   const sql = get(body, "sql")?.text?.trimEnd();
   if (sql === undefined) {
     const listed = get(body, "tests");
@@ -16,7 +16,9 @@ export function withTest(body: EditValue, { name, severity, filter }: NewTest): 
     });
     return put(body, "tests", { shape: "list", items: [...others, test] });
   }
-  const query = ended(`SELECT * FROM {{ output }} WHERE ${filter}`);
+  // A sample's filter may call the rows by the node's name.
+  const alias = filter.toLowerCase().includes(node.toLowerCase()) ? ` AS "${node.replaceAll('"', '""')}"` : "";
+  const query = ended(`SELECT * FROM {{ output }}${alias} WHERE ${filter}`);
   return put(body, "sql", text(`${ended(sql)}\n-- @test ${name}: ${severity}\n${query}\n`));
 }
 

@@ -6,6 +6,7 @@ import type { StoreRun } from "../api/schema";
 import { pageSize, roomFor, type Shown } from "../state/pages";
 import type { Previewer } from "../state/previewer";
 import { isAll, isPlain } from "../state/samples";
+import { useEnvironment } from "../state/settings";
 import { classes, count, duration, grouped, moment } from "../ui/format";
 import { runUrl } from "../ui/urls";
 import { DownloadMenu } from "./Downloads";
@@ -38,7 +39,9 @@ export function RunLink({ id }: { id: string }): ReactNode {
 export const shortCommit = (commit: string): string => commit.replace(/^([0-9a-f]{7})[0-9a-f]*/, "$1");
 
 function MadeBy({ run }: { run: StoreRun }): ReactNode {
-  const facts = [moment(run.started), duration(run.seconds), shortCommit(run.commit)].filter(Boolean).join(" · ");
+  // Environments share a result whose values agree.
+  const elsewhere = run.environment !== useEnvironment() && `in ${run.environment}`;
+  const facts = [elsewhere, moment(run.started), duration(run.seconds), shortCommit(run.commit)].filter(Boolean).join(" · ");
   return (
     <span className="truncate text-quiet tabular-nums" title={facts}>
       <RunLink id={run.id} /> · {facts}

@@ -9,6 +9,7 @@ import { Views } from "./Views";
 /** Chooses which rows the grid shows, and says which it does. */
 export function SampleBar({ previewer, host }: { previewer: Previewer; host: Host }): ReactNode {
   const { sample, search, failing } = useStore(previewer.store, (preview) => preview.view);
+  const output = useStore(previewer.store, (preview) => preview.output);
   const address = useStore(previewer.store, ({ latest }) => latest?.rows?.address);
   const moves = useStore(previewer.store, ({ latest }) => latest?.look.moves);
   const { rows, limit = 0, seed = 0, filter, sort = [] } = sample;
@@ -31,7 +32,7 @@ export function SampleBar({ previewer, host }: { previewer: Previewer; host: Hos
         {rows === "first" && <Chip label={`First ${grouped(limit)}`} onRemove={without({ rows: "all" })} />}
         {rows === "random" && <Chip label={`${grouped(limit)} at random, seed ${seed}`} onRemove={without({ rows: "all" })} />}
       </div>
-      <Search value={search ?? ""} previewer={previewer} />
+      <Search key={output} value={search ?? ""} previewer={previewer} />
     </div>
   );
 }

@@ -20,6 +20,8 @@ export type Preview = {
   /** Why no more pages are fetched. */
   stuck?: string;
   view: View;
+  /** What the view is of. */
+  output?: string;
 };
 
 /** Shows the rows of one output at a time, page by page. */
@@ -42,7 +44,13 @@ export class Previewer {
     // The stale result was asked for in one environment, and instead of one draft.
     if (base.stale && !isSameResult(target, this.wanted?.target ?? {})) base = { ...base, stale: false };
     this.wanted = { target, output };
-    this.store.setState({ view: view ? { ...base, ...view } : base, since: Date.now(), wait: undefined, stuck: undefined });
+    this.store.setState({
+      output,
+      view: view ? { ...base, ...view } : base,
+      since: Date.now(),
+      wait: undefined,
+      stuck: undefined,
+    });
     this.counter.cancel();
     const look = { ...target, ...this.state.view };
     try {
