@@ -44,15 +44,21 @@ test("from an empty project to a correct file", async ({ editor, page, project }
     await editor.select("aggregate");
     await editor.type("Measures 1, value", "sum(amont)");
     await editor.expectTab("Problems 1");
+    await editor.type("Measures 1, value", "sum(amount)");
+    await editor.expectTab("Preview");
+    await editor.type("Measures 1, value", "sum(amont)");
+    await editor.expectTab("Problems 1");
     await editor.select("filter");
+    await editor.expectTab("Preview");
+    await editor.tab("Problems 1").click();
     await editor.results.getByRole("button", { name: /amont/ }).click();
     await editor.expectSelected("aggregate");
     await expect(editor.field("Measures 1, value")).toBeFocused();
     const outlined = editor.inspector.locator("[data-problem]");
     await expect(outlined.getByLabel("Measures 1, value")).toBeVisible();
     await editor.type("Measures 1, value", "sum(amount)");
-    await editor.expectTab("Preview");
     await expect(outlined).toHaveCount(0);
+    await editor.tab("Preview").click();
   });
 
   await test.step("save and run", async () => {
