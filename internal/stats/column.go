@@ -66,10 +66,14 @@ func notFinite(text string) bool {
 
 // describe asks for the column's figures. Their uses run in this order.
 func (s *subject) describe(q *questions) {
-	ask(q, "count("+s.cell+")", func(values int64) { s.found.Nulls = s.rows - values })
+	count, least, greatest := "count("+s.cell+")", "min("+s.cell+")", "max("+s.cell+")"
+	if values := "(map_keys(" + s.tally() + "))"; s.tallied() {
+		count, least, greatest = "coalesce(list_sum(map_values("+s.tally()+")), 0)::BIGINT", "list_min"+values, "list_max"+values
+	}
+	ask(q, count, func(values int64) { s.found.Nulls = s.rows - values })
 	if s.ranged() {
-		ask(q, s.text("min("+s.cell+")"), func(text string) { s.found.Min = new(s.clip(text)) })
-		ask(q, s.text("max("+s.cell+")"), func(text string) { s.found.Max = new(s.clip(text)) })
+		ask(q, s.text(least), func(text string) { s.found.Min = new(s.clip(text)) })
+		ask(q, s.text(greatest), func(text string) { s.found.Max = new(s.clip(text)) })
 	}
 	if s.binned() {
 		s.histogram(q)

@@ -1,4 +1,5 @@
 import { keepPreviousData, QueryClient, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { usePainted } from "../ui/hooks";
 import { answer, api } from "./client";
 import type {
   PastRun,
@@ -56,6 +57,7 @@ export const useViews = (address: string, moves: Place["moves"]): UseQueryResult
   useQuery({
     queryKey: ["views", address, moves],
     queryFn: () => answer(api.POST("/api/views", { body: { address, moves } })),
+    enabled: usePainted(address),
     staleTime: Infinity,
   });
 

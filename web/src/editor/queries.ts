@@ -2,6 +2,7 @@ import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useStore } from "zustand";
 import { answer, api } from "../api/client";
 import type { PreviewColumns, PreviewLog, PreviewOutcome, PreviewTarget } from "../api/schema";
+import { usePainted } from "../ui/hooks";
 import { useEditor, usePart } from "./context";
 import { boxOf, datasetOf, nodeShown } from "./state";
 
@@ -17,10 +18,11 @@ function useAbout<T>(
   const about = JSON.stringify([editor.pipe, editor.within, usePart((state) => state.environment), box, more]);
   // The rows come first.
   const idle = useStore(editor.previewer.store, ({ since, wait }) => !since || Boolean(wait));
+  const painted = usePainted(idle && about);
   return useQuery({
     queryKey: [what, about, checks],
     queryFn: ({ signal }) => ask(editor.feedback.target(box ?? ""), signal),
-    enabled: Boolean(box) && checks > 0 && idle,
+    enabled: Boolean(box) && checks > 0 && idle && painted,
     staleTime: Infinity,
     gcTime: 0,
     placeholderData: (before, query) => (query?.queryKey[1] === about ? before : undefined),

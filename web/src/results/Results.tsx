@@ -1,6 +1,6 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
-import { useEditor, usePart } from "../editor/context";
+import { StateContext, useEditor, usePart, useStateWithRows } from "../editor/context";
 import { draftOf, showsDraft, type Tab, tabs } from "../editor/state";
 import { RunList } from "../home/RunList";
 import { label } from "../ui/format";
@@ -27,6 +27,14 @@ const contents: Record<Tab, () => ReactNode> = {
 const aboutNode: Tab[] = ["data", "columns", "tests", "log"];
 
 export function Results(): ReactNode {
+  return (
+    <StateContext value={useStateWithRows()}>
+      <Panel />
+    </StateContext>
+  );
+}
+
+function Panel(): ReactNode {
   const editor = useEditor();
   const tab = usePart((state) => state.tab);
   const draft = usePart(draftOf);

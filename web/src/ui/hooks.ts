@@ -11,6 +11,18 @@ export function useElapsed(since?: number): number {
   return since ? Math.max(0, Math.floor((now - since) / 1000)) : 0;
 }
 
+const paintTime = 60;
+
+/** Reports whether the value has stood long enough to be painted. Work that follows from it then makes no frame late. */
+export function usePainted(value: unknown): boolean {
+  const [painted, setPainted] = useState<unknown>();
+  useEffect(() => {
+    const timer = setTimeout(() => setPainted(value), paintTime);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return painted === value;
+}
+
 export function useTitle(title: string): void {
   useEffect(() => {
     document.title = `${title} · Penstock`;
