@@ -17,6 +17,7 @@ const paintTime = 60;
 export function usePainted(value: unknown): boolean {
   const [painted, setPainted] = useState<unknown>();
   useEffect(() => {
+    if (!value) return;
     const timer = setTimeout(() => setPainted(value), paintTime);
     return () => clearTimeout(timer);
   }, [value]);
