@@ -36,7 +36,7 @@ func (v Views) At(address string) []View {
 	views := []View{}
 	for _, written := range slices.SortedFunc(slices.Values(latest(v.at(address))), byKey) {
 		if viewFaults(written) == nil {
-			views = append(views, view(written))
+			views = append(views, viewOf(written))
 		}
 	}
 	return views
@@ -48,7 +48,7 @@ func (v Views) Find(address, name string) (View, error) {
 		if err := v.file.place(viewFaults(found[0])...).Err(); err != nil {
 			return View{}, err
 		}
-		return view(found[0]), nil
+		return viewOf(found[0]), nil
 	}
 	var names []string
 	for _, view := range v.At(address) {
@@ -58,7 +58,7 @@ func (v Views) Find(address, name string) (View, error) {
 		Hintf("it has no views; save one in the editor, or write it in %s", viewsFile).Suggest(name, names)
 }
 
-func view(written *value) View {
+func viewOf(written *value) View {
 	view := View{Name: written.key}
 	_ = json.Unmarshal([]byte(written.text), &view.Sample) // its types have been checked
 	return view
@@ -68,7 +68,7 @@ func viewFaults(written *value) []fault { return faults(written, reflect.TypeFor
 
 // sampleFaults is for a view whose keys and types are right.
 func sampleFaults(written *value) []fault {
-	view := view(written)
+	view := viewOf(written)
 	err := checkViewName(view.Name)
 	if err == nil {
 		err = view.Sample.Check()

@@ -18,6 +18,8 @@ type Problem struct {
 	Box string `json:"box,omitempty"`
 	// Place is nil for a problem in another file.
 	Place *edit.Place `json:"place,omitempty"`
+	// Setting is the part of a view that is at fault: source, params, fields.N, filters.N, pivot or sort.
+	Setting string `json:"setting,omitempty"`
 }
 
 // placer places problems on a canvas. The zero placer leaves them as they are.

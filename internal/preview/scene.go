@@ -8,6 +8,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/plan"
 	"penstock/internal/run"
+	"penstock/internal/view"
 	"penstock/internal/workspace"
 )
 
@@ -18,6 +19,9 @@ type Target struct {
 	// Stale asks for the box's last good result instead, and Failing for what fails a test.
 	Stale   bool   `json:"stale,omitempty"`
 	Failing string `json:"failing,omitempty" doc:"A test's id."`
+	// View and Query each stand in the place of a pipe, and read no development sample. Box then only names a download.
+	View  *view.View `json:"view,omitempty"`
+	Query *Query     `json:"query,omitempty"`
 }
 
 // scene is a box with all above it, compiled and named but not yet bound.

@@ -45,7 +45,7 @@ func (t Table) query(c Choice) (query, error) {
 	maps.Copy(q.values, c.Values)
 	var keys []string
 	for _, order := range c.Sort {
-		at, err := t.position(order.Column)
+		at, err := t.Position(order.Column)
 		if err != nil {
 			return query{}, err
 		}

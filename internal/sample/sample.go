@@ -87,8 +87,8 @@ type Table struct {
 
 func (t Table) stored() bool { return t.Edition != "" }
 
-// position finds a column by its name. "É" and "é" can be two columns, so the same spelling wins.
-func (t Table) position(name string) (int, error) {
+// Position finds a column by its name. "É" and "é" can be two columns, so the same spelling wins.
+func (t Table) Position(name string) (int, error) {
 	names := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
 		names[i] = column.Name
@@ -98,7 +98,7 @@ func (t Table) position(name string) (int, error) {
 		at = slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 	}
 	if at < 0 {
-		return 0, diag.Usagef("cannot sort by %q: there is no such column", name).Suggest(name, names)
+		return 0, diag.Usagef("these rows have no column %q", name).Suggest(name, names)
 	}
 	return at, nil
 }

@@ -111,7 +111,7 @@ func TestTheFilterSeesOnlyTheTablesNames(t *testing.T) {
 func TestMistakesAreExplained(t *testing.T) {
 	table := create(t, open(t), "SELECT repeat('x', 1 << 20) AS amount FROM range(65)")
 	for want, c := range map[string]Choice{
-		`cannot sort by "amont": there is no such column` + "\n" + `  did you mean "amount"?`: sorted("amont", false),
+		`these rows have no column "amont"` + "\n" + `  did you mean "amount"?`: sorted("amont", false),
 		`rows cannot be "last"`: {Sample: Sample{Rows: "last"}},
 		"limit cannot be 10001": {Sample: Sample{Rows: First, Limit: MaxRows + 1}},
 		"entry with no column":  sorted("", false),

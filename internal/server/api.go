@@ -98,6 +98,7 @@ func (s *Server) describe(routes *http.ServeMux) huma.API {
 	s.resultRoutes(api)
 	s.downloadRoutes(api)
 	s.presentationRoutes(api)
+	s.savedRoutes(api)
 	s.runRoutes(api)
 	s.changes.route(api)
 	return api

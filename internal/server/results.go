@@ -11,6 +11,7 @@ import (
 
 	"penstock/internal/handout"
 	"penstock/internal/preview"
+	"penstock/internal/sample"
 	"penstock/internal/stats"
 )
 
@@ -45,6 +46,21 @@ func (s *Server) resultRoutes(api huma.API) {
 		Body preview.Target
 	}) (stats.Statistics, error) {
 		return s.previews.Statistics(ctx, in.Panel, in.Body)
+	})
+	route(api, "POST /api/figures/{panel}", "draw-chart", "Work out a chart over all of a box's rows", func(ctx context.Context, in *struct {
+		InPanel
+		Body preview.Charting
+	}) (preview.Charted, error) {
+		return s.previews.Chart(ctx, in.Panel, in.Body)
+	})
+	route(api, "POST /api/values/{panel}", "list-values", "List the commonest values of a column", func(ctx context.Context, in *struct {
+		InPanel
+		Body preview.Listing
+	}) (sample.Values, error) {
+		return s.previews.Values(ctx, in.Panel, in.Body)
+	})
+	route(api, "POST /api/view-pipe", "view-as-pipe", "Write a view as a pipe", func(ctx context.Context, in *aboutTarget) (preview.Written, error) {
+		return s.previews.PipeOf(ctx, in.Body)
 	})
 	route(api, "POST /api/columns", "describe-columns", "List a box's columns with their descriptions", func(ctx context.Context, in *aboutTarget) (preview.Columns, error) {
 		return s.previews.Columns(ctx, in.Body)

@@ -38,6 +38,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/charts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save or delete a chart */
+        put: operations["save-chart"];
+        /** List an output's saved charts */
+        post: operations["list-charts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/check": {
         parameters: {
             query?: never;
@@ -168,6 +186,23 @@ export interface paths {
         put?: never;
         /** Apply edits to a draft, and give its graph */
         post: operations["edit-draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/figures/{panel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Work out a chart over all of a box's rows */
+        post: operations["draw-chart"];
         delete?: never;
         options?: never;
         head?: never;
@@ -401,6 +436,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/saved-views": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the Viewer's saved views */
+        get: operations["list-saved-views"];
+        /** Save or delete a view of the Viewer */
+        put: operations["save-saved-view"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/saved-views/moves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move or rename a view of the Viewer */
+        post: operations["move-saved-view"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/specs": {
         parameters: {
             query?: never;
@@ -452,6 +522,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/values/{panel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List the commonest values of a column */
+        post: operations["list-values"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/view-pipe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write a view as a pipe */
+        post: operations["view-as-pipe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/views": {
         parameters: {
             query?: never;
@@ -497,6 +601,78 @@ export interface components {
             pipe?: string;
             /** @description The path of an opened component, such as tidy.typed. */
             within?: string;
+        };
+        Chart: {
+            /** @enum {string} */
+            kind?: "bars" | "lines" | "area" | "pie" | "treemap" | "scatter" | "bars_line" | "waterfall" | "funnel" | "heatmap" | "kpi" | "gauge" | "bullet";
+            /** Format: double */
+            max?: number;
+            /** Format: double */
+            min?: number;
+            /** @enum {string} */
+            period?: "auto" | "day" | "week" | "month" | "quarter" | "year";
+            second?: components["schemas"]["ChartMeasure"];
+            series?: string;
+            spec?: unknown;
+            /** Format: double */
+            target?: number;
+            /** Format: int64 */
+            top?: number;
+            value?: components["schemas"]["ChartMeasure"];
+            x?: string;
+        };
+        ChartChange: {
+            difference: string;
+            /** Format: int64 */
+            from: number;
+            /** Format: double */
+            share?: number;
+            /** Format: int64 */
+            to: number;
+        };
+        ChartFigure: {
+            /**
+             * @description What the categories' labels are.
+             * @enum {string}
+             */
+            axis?: "category" | "number" | "date" | "timestamp";
+            categories: components["schemas"]["ChartLabel"][];
+            change?: components["schemas"]["ChartChange"];
+            empty?: string;
+            left_out: string[];
+            period?: string;
+            points: components["schemas"]["ChartPoint"][];
+            /** Format: int64 */
+            rows: number;
+            series: components["schemas"]["ChartLabel"][];
+            table?: components["schemas"]["ChartTable"];
+            total?: string;
+        };
+        ChartLabel: {
+            other?: boolean;
+            text?: string;
+        };
+        ChartMeasure: {
+            column?: string;
+            /** @enum {string} */
+            function?: "count" | "sum" | "average" | "minimum" | "maximum" | "median" | "distinct";
+        };
+        ChartPoint: {
+            /** Format: int64 */
+            category: number;
+            second?: string;
+            /** Format: int64 */
+            series: number;
+            value?: string;
+        };
+        ChartSaving: {
+            address: string;
+            chart?: components["schemas"]["Chart"];
+            name: string;
+        };
+        ChartTable: {
+            columns: components["schemas"]["TabularColumn"][];
+            rows: (string | null)[][];
         };
         Definition: {
             description: string;
@@ -675,15 +851,63 @@ export interface components {
             /** @enum {string} */
             role: "node" | "rejects" | "output" | "source" | "pipe" | "input";
         };
+        PresentChart: {
+            chart: components["schemas"]["Chart"];
+            name: string;
+            problem?: string;
+        };
         PresentPoint: {
             /** Format: int64 */
             x: number;
             /** Format: int64 */
             y: number;
         };
+        PresentSaved: {
+            folder: string;
+            name: string;
+            problem?: string;
+            view: components["schemas"]["View"];
+        };
+        PresentShelf: {
+            folder: string;
+            name: string;
+        };
         PresentView: {
             name: string;
             sample: components["schemas"]["Sample"];
+        };
+        PreviewCharted: {
+            figure?: components["schemas"]["ChartFigure"];
+            problems: components["schemas"]["PreviewProblem"][];
+            /** @description The sources of which only a development sample was read. */
+            sample?: string[];
+            unfit?: components["schemas"]["DiagDiagnostic"];
+        };
+        PreviewCharting: {
+            box: string;
+            chart: components["schemas"]["Chart"];
+            /** @description Unsaved text, by path. */
+            drafts?: {
+                [key: string]: string;
+            };
+            environment?: string;
+            /** @description A test's id. */
+            failing?: string;
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            params?: {
+                [key: string]: string[];
+            };
+            pipe?: string;
+            query?: components["schemas"]["PreviewQuery"];
+            stale?: boolean;
+            view?: components["schemas"]["View"];
+            /** @description The path of an opened component, such as tidy.typed. */
+            within?: string;
         };
         PreviewChecked: {
             boxes: {
@@ -732,9 +956,11 @@ export interface components {
                 [key: string]: string[];
             };
             pipe?: string;
+            query?: components["schemas"]["PreviewQuery"];
             sample?: components["schemas"]["Sample"];
             search?: string;
             stale?: boolean;
+            view?: components["schemas"]["View"];
             /** @description The path of an opened component, such as tidy.typed. */
             within?: string;
         };
@@ -797,6 +1023,33 @@ export interface components {
                 [key: string]: string;
             };
         };
+        PreviewListing: {
+            box: string;
+            column: string;
+            /** @description Unsaved text, by path. */
+            drafts?: {
+                [key: string]: string;
+            };
+            environment?: string;
+            /** @description A test's id. */
+            failing?: string;
+            /** @description The nodes that the drafts rename or delete, by path. */
+            moves?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            params?: {
+                [key: string]: string[];
+            };
+            pipe?: string;
+            query?: components["schemas"]["PreviewQuery"];
+            search?: string;
+            stale?: boolean;
+            view?: components["schemas"]["View"];
+            /** @description The path of an opened component, such as tidy.typed. */
+            within?: string;
+        };
         PreviewLog: {
             current?: boolean;
             log?: components["schemas"]["JournalLog"];
@@ -820,9 +1073,11 @@ export interface components {
                 [key: string]: string[];
             };
             pipe?: string;
+            query?: components["schemas"]["PreviewQuery"];
             sample?: components["schemas"]["Sample"];
             search?: string;
             stale?: boolean;
+            view?: components["schemas"]["View"];
             /** @description The path of an opened component, such as tidy.typed. */
             within?: string;
         };
@@ -865,9 +1120,11 @@ export interface components {
                 [key: string]: string[];
             };
             pipe?: string;
+            query?: components["schemas"]["PreviewQuery"];
             sample?: components["schemas"]["Sample"];
             search?: string;
             stale?: boolean;
+            view?: components["schemas"]["View"];
             /**
              * Format: int64
              * @description Asks for so many rows with no cell cut, instead of a page.
@@ -895,6 +1152,7 @@ export interface components {
             node?: string;
             part?: string;
             place?: components["schemas"]["EditPlace"];
+            setting?: string;
             source?: string;
             within?: string;
         };
@@ -902,6 +1160,10 @@ export interface components {
             label: string;
             /** Format: double */
             share?: number;
+        };
+        PreviewQuery: {
+            attempt?: string;
+            sql: string;
         };
         PreviewRows: {
             address: string;
@@ -984,7 +1246,9 @@ export interface components {
                 [key: string]: string[];
             };
             pipe?: string;
+            query?: components["schemas"]["PreviewQuery"];
             stale?: boolean;
+            view?: components["schemas"]["View"];
             /** @description The path of an opened component, such as tidy.typed. */
             within?: string;
         };
@@ -1005,6 +1269,9 @@ export interface components {
             unit?: string;
             /** @description Its place in the definition. */
             where: components["schemas"]["PreviewProblem"];
+        };
+        PreviewWritten: {
+            text: string;
         };
         Project: {
             /** @description The one to start in. */
@@ -1067,6 +1334,16 @@ export interface components {
             column: string;
             descending?: boolean;
         };
+        SampleValue: {
+            /** Format: int64 */
+            rows: number;
+            text: string;
+        };
+        SampleValues: {
+            /** Format: int64 */
+            distinct: number;
+            values: components["schemas"]["SampleValue"][];
+        };
         Save: {
             /** @description The version that the text was made from, or empty for a new file. */
             base: string;
@@ -1074,6 +1351,15 @@ export interface components {
                 [key: string]: string;
             };
             text: string;
+        };
+        SavedChange: {
+            folder: string;
+            name: string;
+            view?: components["schemas"]["View"];
+        };
+        SavedMove: {
+            from: components["schemas"]["PresentShelf"];
+            to: components["schemas"]["PresentShelf"];
         };
         Source: {
             definition: string;
@@ -1173,10 +1459,42 @@ export interface components {
             /** Format: int64 */
             jobs: number;
         };
+        View: {
+            chart?: components["schemas"]["Chart"];
+            fields?: components["schemas"]["ViewField"][];
+            filters?: components["schemas"]["ViewFilter"][];
+            /** @description For a pipe, each as it was typed. */
+            params?: {
+                [key: string]: string[];
+            };
+            pivot?: components["schemas"]["ViewPivot"];
+            sort?: components["schemas"]["SampleOrder"][];
+            source: string;
+            /** @enum {string} */
+            tab?: "table" | "chart";
+        };
         ViewChange: {
             address: string;
             name: string;
             sample?: components["schemas"]["Sample"];
+        };
+        ViewField: {
+            expression: string;
+            name: string;
+        };
+        ViewFilter: {
+            column: string;
+            /** @enum {string} */
+            operator: "equals" | "not_equals" | "above" | "at_least" | "below" | "at_most" | "between" | "contains" | "starts_with" | "in" | "not_in" | "is_null" | "is_not_null";
+            values?: string[];
+        };
+        ViewPivot: {
+            columns?: string[];
+            /** @enum {string} */
+            function: "sum" | "average" | "minimum" | "maximum" | "count";
+            hide_repeats?: boolean;
+            rows?: string[];
+            values?: string[];
         };
         WorkspaceFunction: {
             doc: string;
@@ -1234,6 +1552,14 @@ export interface components {
 }
 export type Bundle = components['schemas']['Bundle'];
 export type Change = components['schemas']['Change'];
+export type Chart = components['schemas']['Chart'];
+export type ChartChange = components['schemas']['ChartChange'];
+export type ChartFigure = components['schemas']['ChartFigure'];
+export type ChartLabel = components['schemas']['ChartLabel'];
+export type ChartMeasure = components['schemas']['ChartMeasure'];
+export type ChartPoint = components['schemas']['ChartPoint'];
+export type ChartSaving = components['schemas']['ChartSaving'];
+export type ChartTable = components['schemas']['ChartTable'];
 export type Definition = components['schemas']['Definition'];
 export type Description = components['schemas']['Description'];
 export type DiagDiagnostic = components['schemas']['DiagDiagnostic'];
@@ -1256,8 +1582,13 @@ export type JournalVerdict = components['schemas']['JournalVerdict'];
 export type PastRun = components['schemas']['PastRun'];
 export type Place = components['schemas']['Place'];
 export type PlanBox = components['schemas']['PlanBox'];
+export type PresentChart = components['schemas']['PresentChart'];
 export type PresentPoint = components['schemas']['PresentPoint'];
+export type PresentSaved = components['schemas']['PresentSaved'];
+export type PresentShelf = components['schemas']['PresentShelf'];
 export type PresentView = components['schemas']['PresentView'];
+export type PreviewCharted = components['schemas']['PreviewCharted'];
+export type PreviewCharting = components['schemas']['PreviewCharting'];
 export type PreviewChecked = components['schemas']['PreviewChecked'];
 export type PreviewColumn = components['schemas']['PreviewColumn'];
 export type PreviewColumns = components['schemas']['PreviewColumns'];
@@ -1266,6 +1597,7 @@ export type PreviewDraft = components['schemas']['PreviewDraft'];
 export type PreviewEnding = components['schemas']['PreviewEnding'];
 export type PreviewExported = components['schemas']['PreviewExported'];
 export type PreviewFacts = components['schemas']['PreviewFacts'];
+export type PreviewListing = components['schemas']['PreviewListing'];
 export type PreviewLog = components['schemas']['PreviewLog'];
 export type PreviewLook = components['schemas']['PreviewLook'];
 export type PreviewMatches = components['schemas']['PreviewMatches'];
@@ -1276,12 +1608,14 @@ export type PreviewPaging = components['schemas']['PreviewPaging'];
 export type PreviewParam = components['schemas']['PreviewParam'];
 export type PreviewProblem = components['schemas']['PreviewProblem'];
 export type PreviewProgress = components['schemas']['PreviewProgress'];
+export type PreviewQuery = components['schemas']['PreviewQuery'];
 export type PreviewRows = components['schemas']['PreviewRows'];
 export type PreviewSection = components['schemas']['PreviewSection'];
 export type PreviewSubject = components['schemas']['PreviewSubject'];
 export type PreviewSummary = components['schemas']['PreviewSummary'];
 export type PreviewTarget = components['schemas']['PreviewTarget'];
 export type PreviewTest = components['schemas']['PreviewTest'];
+export type PreviewWritten = components['schemas']['PreviewWritten'];
 export type Project = components['schemas']['Project'];
 export type RunLog = components['schemas']['RunLog'];
 export type RunNode = components['schemas']['RunNode'];
@@ -1289,7 +1623,11 @@ export type RunStatement = components['schemas']['RunStatement'];
 export type RunTest = components['schemas']['RunTest'];
 export type Sample = components['schemas']['Sample'];
 export type SampleOrder = components['schemas']['SampleOrder'];
+export type SampleValue = components['schemas']['SampleValue'];
+export type SampleValues = components['schemas']['SampleValues'];
 export type Save = components['schemas']['Save'];
+export type SavedChange = components['schemas']['SavedChange'];
+export type SavedMove = components['schemas']['SavedMove'];
 export type Source = components['schemas']['Source'];
 export type SpecField = components['schemas']['SpecField'];
 export type Specs = components['schemas']['Specs'];
@@ -1302,7 +1640,11 @@ export type TabularColumn = components['schemas']['TabularColumn'];
 export type TabularFact = components['schemas']['TabularFact'];
 export type Uploaded = components['schemas']['Uploaded'];
 export type Versions = components['schemas']['Versions'];
+export type View = components['schemas']['View'];
 export type ViewChange = components['schemas']['ViewChange'];
+export type ViewField = components['schemas']['ViewField'];
+export type ViewFilter = components['schemas']['ViewFilter'];
+export type ViewPivot = components['schemas']['ViewPivot'];
 export type WorkspaceFunction = components['schemas']['WorkspaceFunction'];
 export type WorkspaceListedRun = components['schemas']['WorkspaceListedRun'];
 export type WorkspaceReadColumn = components['schemas']['WorkspaceReadColumn'];
@@ -1370,6 +1712,72 @@ export interface operations {
                         /** @description The retry time in milliseconds. */
                         retry?: number;
                     }[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "save-chart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChartSaving"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "list-charts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Place"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PresentChart"][];
                 };
             };
             /** @description Error */
@@ -1635,6 +2043,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PreviewDraft"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "draw-chart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                panel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewCharting"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewCharted"];
                 };
             };
             /** @description Error */
@@ -2260,6 +2703,101 @@ export interface operations {
             };
         };
     };
+    "list-saved-views": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PresentSaved"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "save-saved-view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "move-saved-view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedMove"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     "get-specs": {
         parameters: {
             query?: never;
@@ -2344,6 +2882,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StatsStatistics"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "list-values": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                panel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewListing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SampleValues"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "view-as-pipe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewTarget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewWritten"];
                 };
             };
             /** @description Error */
