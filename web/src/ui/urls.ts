@@ -19,6 +19,11 @@ export function pipeUrl(pipe: string, within = "", node = ""): string {
 export const sourceUrl = (name: string): string => `/sources/${part(name)}`;
 export const fileUrl = (path: string, line?: number): string => `/files/${part(path)}${line ? `?line=${line}` : ""}`;
 export const runUrl = (id: string): string => `/runs/${id}`;
+export const exploreUrl = "/explore";
+export const sqlUrl = "/sql";
+export const viewerUrl = (source = ""): string => `/viewer${source && `?${new URLSearchParams({ source })}`}`;
+export const savedViewUrl = (folder: string, view: string): string =>
+  `/viewer?${new URLSearchParams(folder ? { folder, view } : { view })}`;
 export const go = (url: string): void => navigate(url);
 
 /** A pipe's or a template's name is that of its file. */
