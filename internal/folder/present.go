@@ -6,9 +6,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"penstock/internal/chart"
 	"penstock/internal/diag"
 	"penstock/internal/present"
 	"penstock/internal/sample"
+	"penstock/internal/view"
 )
 
 // Point is the place of a node on the canvas.
@@ -43,6 +45,21 @@ func (f *Folder) SaveLayout(path string, positions map[string]Point) error {
 // SaveView saves a sample of an output, in the place of any with that name in any letter case. A nil one deletes.
 func (f *Folder) SaveView(address, name string, s *sample.Sample) error {
 	return f.change(func(files fs.FS) ([]present.Change, error) { return present.SetView(files, address, name, s) })
+}
+
+// SaveChart saves a chart of an output, in the place of any with that name in any letter case. A nil one deletes.
+func (f *Folder) SaveChart(address, name string, c *chart.Chart) error {
+	return f.change(func(files fs.FS) ([]present.Change, error) { return present.SetChart(files, address, name, c) })
+}
+
+// Shelve saves a view of the Viewer, in the place of any that is there and has the same source. A nil one deletes.
+func (f *Folder) Shelve(shelf present.Shelf, v *view.View) error {
+	return f.change(func(files fs.FS) ([]present.Change, error) { return present.SetSaved(files, shelf, v) })
+}
+
+// Reshelve moves a view of the Viewer to a place that is free.
+func (f *Folder) Reshelve(from, to present.Shelf) error {
+	return f.change(func(files fs.FS) ([]present.Change, error) { return present.MoveSaved(files, from, to) })
 }
 
 // Describe saves the description of a column or, for "", of the output itself. Blank text deletes.

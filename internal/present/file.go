@@ -38,6 +38,8 @@ type file struct {
 	// text has no byte order mark, and its lines end in \n.
 	text string
 	root *value
+	// told counts the calls of tell that found a fault.
+	told int
 }
 
 // open takes an absent file for an empty one. With an error, the file has whatever text could be read.
@@ -87,9 +89,7 @@ func (f *file) parse() error {
 		}
 		return f.span(int(syntax.Offset)-1, "").Errorf(diag.File, "invalid JSON: %v", syntax).Hintf("mend the file in a text editor")
 	}
-	decoder := json.NewDecoder(strings.NewReader(f.text))
-	decoder.UseNumber()
-	f.root = grow(decoder, f.text)
+	f.root = parseValid(f.text)
 	return f.wantObjects(f.root)
 }
 

@@ -152,7 +152,7 @@ func TestCheck(t *testing.T) {
 		{viewsFile, "[]", `views.json:1:1: expected an object`},
 		{viewsFile, strings.Repeat(" ", maxSize+1), "limit of 16 MiB"},
 		{chartsFile, `{"output": {}}`, `did you mean "outputs"?`},
-		{chartsFile, `{"outputs": {"a.b": 1, "A.B": []}}`, `1:24: the key "A.B" is repeated`},
+		{chartsFile, `{"outputs": {"a.b": {}, "A.B": {}}}`, `1:25: the key "A.B" is repeated`},
 		{viewsFile, `{"outputs": {"a.b": {"v": null}}}`, `1:27: "v" must be an object`},
 		{viewsFile, `{"outputs": {"a.b": {"v": {"limit": 1.5}}}}`, `1:37: "limit" must be a whole number`},
 		{viewsFile, `{"outputs": {"a.b": {"v": {"sort": "a"}}}}`, `1:36: "sort" must be a list`},
@@ -165,14 +165,14 @@ func TestCheck(t *testing.T) {
 		refused(t, problems, c[2])
 		same(t, len(problems), 1)
 	}
-	must(t, Check(newDisk(t, viewsFile, "\n", chartsFile, `{"outputs": {"nothing": [{"any": 1}]}}`)).Err())
+	must(t, Check(newDisk(t, viewsFile, "\n", chartsFile, `{"outputs": {"nothing": {}}}`)).Err())
 }
 
 func TestRefusals(t *testing.T) {
 	d, all := newDisk(t), &sample.Sample{}
 	refused(t, errorOf(SetView(d, "sales", "v", all)), "not the address")
 	refused(t, errorOf(SetView(d, "a.b", "two\nlines", all)), "line break")
-	refused(t, errorOf(SetView(d, "a.b", strings.Repeat("é", maxViewName+1), all)), "200 characters")
+	refused(t, errorOf(SetView(d, "a.b", strings.Repeat("é", maxTitle+1), all)), "200 characters")
 	refused(t, errorOf(SetView(d, "a.b", "v", &sample.Sample{Rows: "some"})), "some")
 	refused(t, errorOf(SetView(d, "a.b", "v", &sample.Sample{Filter: strings.Repeat("1", maxSize)})), "16 MiB")
 	refused(t, errorOf(SetDescription(d, "a.b", "", strings.Repeat("é", maxDescription+1))), "20,000 characters")

@@ -30,8 +30,14 @@ func newValue(data any) *value {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
-	_ = encoder.Encode(data) // text, whole numbers and records of them always encode
+	_ = encoder.Encode(data) // only a chart can fail, and its text is checked
 	return &value{text: lineBreak.ReplaceAllString(strings.ReplaceAll(text.String(), ",\n", ", \n"), "")}
+}
+
+func parseValid(text string) *value {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	return grow(decoder, text)
 }
 
 // grow reads the next value of a text that is known to be valid.
@@ -90,6 +96,22 @@ func named(members []*value, key string) (found []*value) {
 		}
 	}
 	return found
+}
+
+// last is nil if there are none.
+func last(values []*value) *value {
+	if len(values) == 0 {
+		return nil
+	}
+	return values[len(values)-1]
+}
+
+// depth counts the levels of objects and lists that hold anything.
+func (v *value) depth() (levels int) {
+	for _, part := range v.parts {
+		levels = max(levels, part.depth()+1)
+	}
+	return levels
 }
 
 // latest leaves out the members whose keys come again.

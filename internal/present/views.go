@@ -1,19 +1,13 @@
 package present
 
 import (
-	"encoding/json"
 	"io/fs"
-	"reflect"
-	"slices"
-	"strings"
-	"unicode"
 
 	"penstock/internal/diag"
 	"penstock/internal/sample"
 )
 
-// maxViewName is in characters.
-const maxViewName = 200
+var sampleKind = kind[sample.Sample]{"view", viewsFile}
 
 // View is a sample that has been saved under a name.
 type View struct {
@@ -21,7 +15,7 @@ type View struct {
 	Sample sample.Sample `json:"sample"`
 }
 
-// Views is views.json. The zero Views is empty.
+// Views is the part of views.json that holds samples. The zero Views is empty.
 type Views struct{ entries }
 
 // ReadViews reads the file as it will be once the moves, by their definition's path, are saved.
@@ -30,13 +24,12 @@ func ReadViews(files fs.FS, moves map[string]Moves) (Views, error) {
 	return Views{read}, err
 }
 
-// At lists an output's views by name. It leaves out those with any problem, since a view with a
-// misspelt key would show other rows than its name promises.
+// At lists an output's views by name. It leaves out those with any problem.
 func (v Views) At(address string) []View {
 	views := []View{}
-	for _, written := range slices.SortedFunc(slices.Values(latest(v.at(address))), byKey) {
-		if viewFaults(written) == nil {
-			views = append(views, viewOf(written))
+	for _, written := range byName(v.at(address)) {
+		if s, found := sampleKind.read(written); found == nil {
+			views = append(views, View{written.key, s})
 		}
 	}
 	return views
@@ -44,11 +37,9 @@ func (v Views) At(address string) []View {
 
 // Find looks a view up by name. The error for one that At leaves out tells what is wrong with it.
 func (v Views) Find(address, name string) (View, error) {
-	if found := named(latest(v.at(address)), name); found != nil {
-		if err := v.file.place(viewFaults(found[0])...).Err(); err != nil {
-			return View{}, err
-		}
-		return viewOf(found[0]), nil
+	if written := last(named(v.at(address), name)); written != nil {
+		s, found := sampleKind.read(written)
+		return View{written.key, s}, v.file.place(found...).Err()
 	}
 	var names []string
 	for _, view := range v.At(address) {
@@ -58,55 +49,7 @@ func (v Views) Find(address, name string) (View, error) {
 		Hintf("it has no views; save one in the editor, or write it in %s", viewsFile).Suggest(name, names)
 }
 
-func viewOf(written *value) View {
-	view := View{Name: written.key}
-	_ = json.Unmarshal([]byte(written.text), &view.Sample) // its types have been checked
-	return view
-}
-
-func viewFaults(written *value) []fault { return faults(written, reflect.TypeFor[sample.Sample]()) }
-
-// sampleFaults is for a view whose keys and types are right.
-func sampleFaults(written *value) []fault {
-	view := viewOf(written)
-	err := checkViewName(view.Name)
-	if err == nil {
-		err = view.Sample.Check()
-	}
-	if err == nil {
-		return nil
-	}
-	problem := diag.Usagef("%v", err)
-	if told := diag.In(err); told != nil {
-		problem = diag.Usagef("%s", told[0].Message).Hintf("%s", told[0].Hint)
-	}
-	problem.Message = "view " + written.keyText + ": " + problem.Message
-	return []fault{{written.keyAt, written.keyText, problem}}
-}
-
-func checkViewName(name string) error {
-	switch {
-	case strings.TrimSpace(name) == "":
-		return diag.Usagef("a view needs a name")
-	case strings.ContainsFunc(name, unicode.IsControl):
-		return diag.Usagef("a view's name cannot hold a line break or another control character")
-	}
-	return checkText("a view's name", name, maxViewName)
-}
-
 // SetView works out the change that saves a view, or deletes it for nil.
 func SetView(files fs.FS, address, name string, s *sample.Sample) ([]Change, error) {
-	if err := checkAddress(address); err != nil {
-		return nil, err
-	}
-	var member *value
-	if s != nil {
-		if err := checkViewName(name); err != nil {
-			return nil, err
-		} else if err := s.Check(); err != nil {
-			return nil, err
-		}
-		member = newValue(s)
-	}
-	return edit(files, viewsFile, member, outputs, address, name)
+	return sampleKind.set(files, address, name, s)
 }
