@@ -4,6 +4,7 @@ import { answer, api } from "./client";
 import type {
   PastRun,
   Place,
+  PresentSaved,
   PresentView,
   PreviewOverview,
   Project,
@@ -18,7 +19,7 @@ export const queryClient = new QueryClient({ defaultOptions: { queries: { retry:
 
 /** The queries that each kind of change puts out of date. */
 export const topics: Record<keyof Versions, string[]> = {
-  files: ["project", "overview", "reading", "views"],
+  files: ["project", "overview", "saved-views", "reading", "views"],
   cache: [],
   jobs: ["runs"],
 };
@@ -60,6 +61,9 @@ export const useViews = (address: string, moves: Place["moves"]): UseQueryResult
     enabled: usePainted(address),
     staleTime: Infinity,
   });
+
+export const useSavedViews = (): UseQueryResult<PresentSaved[]> =>
+  useQuery({ queryKey: ["saved-views"], queryFn: () => answer(api.GET("/api/saved-views")) });
 
 export const useRuns = (environment: string, pipe: string, limit: number): UseQueryResult<WorkspaceListedRun[]> =>
   useQuery({

@@ -28,13 +28,16 @@ type Props = {
   widths: number[];
   rows: { index: number; row?: Row }[];
   clip: number;
+  /** How many leading cells of a row are left blank, as part of those above. */
+  repeatsAt(index: number): number;
   selection?: Selection;
   currentId: string;
   onMouseDown(event: MouseEvent): void;
   onOpen(place: Place): void;
 };
 
-export function Body({ columns, shown, widths, rows, clip, selection, currentId, onMouseDown, onOpen }: Props): ReactNode {
+export function Body(props: Props): ReactNode {
+  const { columns, shown, widths, rows, clip, repeatsAt, selection, currentId, onMouseDown, onOpen } = props;
   const [hovered, setHovered] = useState<Place>();
   const spans = selection && spansOf(selection);
   const looks = shown.map((column) => {
@@ -50,6 +53,7 @@ export function Body({ columns, shown, widths, rows, clip, selection, currentId,
       const current = selection?.anchor.row === row && selection.anchor.column === column;
       const offered = opens && (current || (hovered?.row === row && hovered.column === column));
       const selected = Boolean(rowChosen && chosen);
+      const repeated = column < repeatsAt(row) && !current;
       return (
         // biome-ignore lint/a11y/useAriaPropsSupportedByRole: a td in a grid is a gridcell
         <td
@@ -58,11 +62,17 @@ export function Body({ columns, shown, widths, rows, clip, selection, currentId,
           aria-colindex={column + 2}
           aria-selected={selected}
           title={long ? cell.slice(0, 1000) : undefined}
-          className={classes(numeric && "text-right", selected && "bg-accent-wash", current && ring, offered && "relative")}
+          className={classes(
+            numeric && "text-right",
+            selected && "bg-accent-wash",
+            current && ring,
+            (offered || repeated) && "relative",
+            column < repeatsAt(row + 1) && "border-b-transparent",
+          )}
           onMouseEnter={opens ? () => setHovered({ row, column }) : undefined}
           onMouseLeave={offered ? () => setHovered(undefined) : undefined}
         >
-          {contentOf(cell, clip)}
+          {repeated ? <span className="sr-only">{contentOf(cell, clip)}</span> : contentOf(cell, clip)}
           {offered && (
             <button
               type="button"

@@ -17,6 +17,7 @@ import { Body } from "./Body";
 import { textOf } from "./clipboard";
 import { Header } from "./Header";
 import { Menu, type Spot } from "./Menu";
+import { repeatsIn } from "./repeats";
 import { columnAt, headerHeight, roomFor, rowHeight } from "./scroll";
 import { headerRow, only, type Place, wholeRows } from "./selection";
 import { type Cells, cycled, indexesOf, isClipped, type Order, type Row, rowNumber } from "./table";
@@ -47,13 +48,15 @@ type Props = {
   onSort(sort: Order[]): void;
   /** A new object scrolls to that column and selects its first cell. */
   reveal?: { column: string };
+  /** So many leading columns are labels, which are shown once for each run of rows that share them. */
+  labels?: number;
 };
 
 const widthStep = 16;
 
 /** Draws only the cells in sight. The table keeps the focus, since any cell may be scrolled out of the page. */
 export const Grid = memo((props: Props): ReactNode => {
-  const { columns, count, rowAt, onRange, clip, inFull, dataset, order, sort, onSort, reveal } = props;
+  const { columns, count, rowAt, onRange, clip, inFull, dataset, order, sort, onSort, reveal, labels = 0 } = props;
   const listing = JSON.stringify([dataset, order]);
   const table = useRef<HTMLTableElement>(null);
   const focus = (): void => table.current?.focus({ preventScroll: true });
@@ -62,6 +65,10 @@ export const Grid = memo((props: Props): ReactNode => {
   const [menu, setMenu] = useStateFor<Spot>(listing);
 
   const view = useViewport(count, dataset, listing);
+  // The top row in sight shows its labels, wherever their run began.
+  const topRow = view.rows.first + Math.round((view.top % rowHeight) / rowHeight);
+  const repeatsAt = (index: number): number =>
+    labels > 0 && index > topRow ? repeatsIn(rowAt(index)?.cells, rowAt(index - 1)?.cells, labels, clip) : 0;
   const rows = indexesOf(view.rows).map((index) => ({ index, row: rowAt(index) }));
   const gutter = useGutter(dataset, Math.max(count, ...rows.map(({ row, index }) => rowNumber(row, index))));
   const sizes = useWidths(props, view.rows);
@@ -165,7 +172,7 @@ export const Grid = memo((props: Props): ReactNode => {
                 onSort={sortBy}
                 current={inHeader ? current.column : undefined}
               />
-              <Body {...{ columns, shown, widths, rows, clip, selection, currentId, onMouseDown }} onOpen={open} />
+              <Body {...{ columns, shown, widths, rows, clip, repeatsAt, selection, currentId, onMouseDown }} onOpen={open} />
             </table>
           </div>
         </div>

@@ -1,12 +1,13 @@
 import { SunMoon } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "wouter";
+import { Link, useLocation } from "wouter";
 import { useChanges } from "../api/changes";
 import { useProject } from "../api/queries";
 import { chooseEnvironment, toggleTheme, useEnvironment } from "../state/settings";
 import { useTitle } from "./hooks";
 import { IconButton } from "./IconButton";
 import logo from "./logo.svg";
+import { Navigation, sections } from "./Navigation";
 import { Notice } from "./Notice";
 import { Prose } from "./Prose";
 import { fileUrl } from "./urls";
@@ -25,6 +26,8 @@ export function Page({ title, trail, status, actions, children }: Props): ReactN
   const project = useProject();
   const environment = useEnvironment();
   const connected = useChanges((changes) => changes.connected);
+  const [path] = useLocation();
+  const section = sections.find(({ url }) => url === path)?.name;
   useTitle(title);
   return (
     <div className="flex h-dvh min-w-[56rem] flex-col">
@@ -33,9 +36,10 @@ export function Page({ title, trail, status, actions, children }: Props): ReactN
           <img src={logo} alt="Penstock:" className="size-5.5" />
           {project.name || "Project"}
         </Link>
+        <Navigation current={section} />
         {trail}
-        <Slash />
-        <h1 className="truncate font-semibold">{title}</h1>
+        {title !== section && <Slash />}
+        <h1 className={title === section ? "sr-only" : "truncate font-semibold"}>{title}</h1>
         {status}
         <div className="flex-1" />
         <label className="flex items-center gap-1.5 text-quiet">
