@@ -56,11 +56,13 @@ func (d day) blackFriday() bool {
 }
 
 // discounts lists the percentages on offer, of which a line gets any one.
-func (d day) discounts() []int {
-	switch {
+func (d day) discounts(c category) []int {
+	switch january := d.date().Month() == time.January; {
 	case d.blackFriday():
 		return []int{10, 20, 20, 25, 40}
-	case d.date().Month() == time.January:
+	case january && c.demand[0] < 50: // what is out of season is cleared
+		return []int{10, 25, 30, 30, 40}
+	case january:
 		return []int{0, 0, 10, 20, 25}
 	}
 	return []int{0, 0, 0, 0, 0, 0, 0, 0, 5, 10}

@@ -48,7 +48,7 @@ func generate() []file {
 		demand := today.demand()
 		for range sum(demand) * today.trade() * (88 + l.IntN(25)) / 160_000 {
 			l.addOrder(today)
-			l.addLines(demand, today.discounts())
+			l.addLines(today, demand)
 		}
 	}
 	return []file{productsFile(), customers, {"data/orders.csv", l.orders.Bytes()}, {"data/order_lines.csv", l.lines.Bytes()}}
@@ -65,7 +65,7 @@ func (l *ledger) addOrder(today day) {
 	l.add(&l.orders, fmt.Sprintf("%d,%s,%d,%s,%s\n", l.order, today.date().Format(time.DateOnly), customer, l.mistyped(channel), l.mistyped(status)))
 }
 
-func (l *ledger) addLines(demand, discounts []int) {
+func (l *ledger) addLines(today day, demand []int) {
 	var skus []string
 	for range 1 + l.weighted(22, 27, 23, 15, 8, 5) {
 		c := categories[l.weighted(demand...)]
@@ -81,7 +81,7 @@ func (l *ledger) addLines(demand, discounts []int) {
 		if l.oneIn(80) {
 			sku += " "
 		}
-		l.add(&l.lines, fmt.Sprintf("%d,%d,%s,%s,%d\n", l.order, len(skus), sku, quantity, pick(l.dice, discounts...)))
+		l.add(&l.lines, fmt.Sprintf("%d,%d,%s,%s,%d\n", l.order, len(skus), sku, quantity, pick(l.dice, today.discounts(c)...)))
 	}
 }
 

@@ -29,13 +29,13 @@ nodes:
           revenue: (quantity * price * (100 - discount_pct) / 100)::DECIMAL(12, 2)
           margin: (revenue - quantity * cost)::DECIMAL(12, 2)
       tests:
-        # Black Friday's deepest discounts set this off. A warning is reported, and stops nothing.
+        # The deepest discounts of Black Friday and January set this off. A warning is reported, and stops nothing.
         - {name: sold_at_a_loss, fail_when: margin < 0, severity: warning}
   - monthly:
       description: One row for each category and month
       aggregate:
         by: [month, category]
-        measures: {units: sum(quantity), revenue: sum(revenue), margin: sum(margin)}
+        measures: {orders: count(DISTINCT order_id), units: sum(quantity), revenue: sum(revenue), margin: sum(margin)}
   - scored:
       description: Compares each month with the target
       sql: |
@@ -50,7 +50,8 @@ nodes:
   - report:
       description: Replaced all at once, and only after the tests above have passed
       export: {file: "out/{{ var.stage }}/margin.csv"}
-share: monthly_margin
+# Other pipes and the Viewer read this as monthly_margin.
+publish: monthly_margin
 # `penstock test` runs the nodes on these rows instead of the files.
 unit_tests:
   - name: discounts_come_out_of_the_margin
@@ -65,4 +66,4 @@ unit_tests:
       products:
         - {sku: KIT-101, category: Kitchen, cost: 6.00, price: 10.00}
     expect:
-      - {month: 2025-03-01, category: Kitchen, units: 2, revenue: 15, margin: 3, margin_pct: 20, on_target: false}
+      - {month: 2025-03-01, category: Kitchen, orders: 1, units: 2, revenue: 15, margin: 3, margin_pct: 20, on_target: false}
