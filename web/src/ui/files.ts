@@ -6,8 +6,8 @@ export function save(name: string, address: string): void {
   link.click();
 }
 
-export function download(name: string, text: string): void {
-  const address = URL.createObjectURL(new Blob([text]));
+export function download(name: string, content: string | Blob): void {
+  const address = URL.createObjectURL(new Blob([content]));
   save(name, address);
   URL.revokeObjectURL(address);
 }
