@@ -30,7 +30,7 @@ function extensions(latest: { current: CodeProps }): Extension {
   return [
     theme,
     EditorView.cspNonce.of(nonce),
-    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(undoes && { "data-undoes": "" }) }),
     EditorState.readOnly.of(!onChange),
     language === "sql"
       ? [

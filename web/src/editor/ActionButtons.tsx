@@ -75,6 +75,7 @@ export const nodeActions: ActionName[] = [
   "detach",
   "rename",
   "duplicate",
+  "showChart",
   "showSql",
   "showYaml",
   "delete",

@@ -3,6 +3,7 @@ import { useChanges } from "../api/changes";
 import { answer, api } from "../api/client";
 import type { PreviewDraft, PreviewSubject } from "../api/schema";
 import { place } from "../canvas/layout";
+import { moveCharts } from "../state/charts";
 import { coalesced } from "../state/coalesce";
 import { type Document, type Positions, textChanged } from "../state/document";
 import { inTurn, readDocument, useDocuments } from "../state/documents";
@@ -127,7 +128,7 @@ export class Editor {
     const before = this.state;
     const draft = steady(before.draft, next);
     const [old, name] = renamed(before.draft, draft) ?? [];
-    if (old && name) moveSample(outputOf(before, old), outputOf(before, name));
+    if (old && name) for (const move of [moveSample, moveCharts]) move(outputOf(before, old), outputOf(before, name));
     const known = this.positions();
     const carried = old && name && known[old] ? { ...known, [name]: known[old] } : known;
     const spots = Object.entries(place(vertices(draft.boxes), carried)).filter(([id, spot]) => known[id] !== spot);

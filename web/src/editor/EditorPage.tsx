@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { useChanges } from "../api/changes";
 import { Canvas } from "../canvas/Canvas";
 import { Results } from "../results/Results";
+import { setInAddress } from "../state/address";
 import { useEnvironment } from "../state/settings";
 import { Conflict } from "../ui/Conflict";
 import { sentence } from "../ui/format";
@@ -99,14 +100,6 @@ function Address(): null {
   const node = useSelectedAfterRows();
   const tab = usePart((state) => (state.borrowed ? "data" : state.tab));
   const dataset = usePart((state) => state.dataset);
-  useEffect(() => {
-    const query = new URLSearchParams({
-      ...(node && { node }),
-      ...(dataset && { dataset }),
-      ...(tab !== "data" && { tab }),
-    }).toString();
-    // The router's own version would render the whole app again.
-    History.prototype.replaceState.call(history, null, "", location.pathname + (query && `?${query}`));
-  }, [node, dataset, tab]);
+  useEffect(() => setInAddress({ node, dataset, tab: tab === "data" ? undefined : tab }), [node, dataset, tab]);
   return null;
 }

@@ -70,7 +70,11 @@ export function Buttons(): ReactNode {
         <ActionButton name="palette" />
         <ActionButton name="undo" />
         <ActionButton name="redo" />
-        <ActionMenu label="More actions" icon={Ellipsis} names={["saveAs", "import", "bundle", "discard", "deletePipe"]} />
+        <ActionMenu
+          label="More actions"
+          icon={Ellipsis}
+          names={["viewer", "saveAs", "import", "bundle", "discard", "deletePipe"]}
+        />
       </div>
       <ActionButton name="save" label />
       {job ? (

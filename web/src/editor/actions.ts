@@ -1,5 +1,6 @@
 import {
   Ban,
+  ChartColumn,
   Code,
   Copy,
   FileCode,
@@ -16,15 +17,17 @@ import {
   RotateCcw,
   Save,
   Search,
+  Telescope,
   Trash2,
   Undo2,
   Unlink,
 } from "lucide-react";
+import { currentProject } from "../api/queries";
 import type { PreviewProblem } from "../api/schema";
 import { get } from "../form/value";
 import { ask } from "../ui/ask";
 import { complain } from "../ui/toast";
-import { go, pipeUrl } from "../ui/urls";
+import { go, pipeUrl, viewerUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { apply, arrangeNodes, redo, undo } from "./edits";
 import { cancelRun, deletePipe, discard, exportScript, run, save, saveAs, unsavedIn } from "./files";
@@ -49,6 +52,8 @@ export type ActionName =
   | "delete"
   | "open"
   | "detach"
+  | "showChart"
+  | "viewer"
   | "showSql"
   | "showYaml"
   | "arrange"
@@ -75,6 +80,7 @@ export function actions(editor: Editor): Record<ActionName, Action> {
   const name = node?.name ?? "";
   const [editable, job] = [Boolean(state.draft) && !state.frozen, runningJob(state)];
   const [ofNode, runnable] = [editable && Boolean(node), !job && Boolean(state.draft?.outline?.nodes.length)];
+  const shared = currentProject().pipes.find(({ file }) => file === editor.pipeFile)?.shared_as?.[0];
   const palette = (kind: "add" | "all") => (): void =>
     editor.store.setState({ dialog: { palette: kind, site: { from: viewed(state) } } });
   const action = (label: string, icon: LucideIcon, enabled: boolean, run: () => unknown, ...keys: string[]): Action => ({
@@ -100,6 +106,8 @@ export function actions(editor: Editor): Record<ActionName, Action> {
     detach: action("Detach from its template", Unlink, ofNode && !within && Boolean(get(node?.body, "use")), () =>
       apply(editor, { op: "detach", node: name }),
     ),
+    showChart: action("Show as a chart", ChartColumn, Boolean(viewed(state)), () => editor.showTab("chart"), "C"),
+    viewer: action("Open in Viewer", Telescope, Boolean(shared), () => go(viewerUrl(shared))),
     showSql: action("Show in SQL", Code, Boolean(state.selected), () => editor.showTab("sql")),
     showYaml: action("Show in YAML", FileCode, Boolean(node), () => showLine(editor, node?.line)),
     arrange: action("Arrange nodes", Network, editable, () => arrangeNodes(editor), "L"),

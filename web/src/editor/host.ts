@@ -9,12 +9,12 @@ import { save } from "./files";
 import { askForTest } from "./NewTest";
 import { boxOf, datasetOf } from "./state";
 
-/** Views and descriptions are written under the names on disk. */
+/** Views, charts and descriptions are written under the names on disk. */
 export async function settleNames(editor: Editor): Promise<boolean> {
   const isNew = editor.state.checked?.boxes[datasetOf(editor.state) ?? ""]?.draft === "new";
   const moved = editor.files().some((path) => Object.keys(movesOf(useDocuments.getState()[path])).length > 0);
   if (!isNew && !moved) return true;
-  const detail = "Views and descriptions are kept under the node's name, and the pipe has unsaved changes to its names.";
+  const detail = "Views, charts and descriptions are kept under the node's name, and the pipe has unsaved changes to its names.";
   return Boolean(await ask({ title: "Save the pipe too?", detail, action: "Save both" })) && save(editor);
 }
 

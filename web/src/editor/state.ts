@@ -11,7 +11,7 @@ import type {
 } from "../api/schema";
 import type { Positions } from "../state/document";
 
-export const tabs = ["data", "columns", "tests", "log", "problems", "sql", "yaml", "history"] as const;
+export const tabs = ["data", "chart", "columns", "tests", "log", "problems", "sql", "yaml", "history"] as const;
 export type Tab = (typeof tabs)[number];
 
 /** Where a new node goes: after a table, perhaps on its edge to a node, perhaps at a spot. */

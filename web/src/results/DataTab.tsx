@@ -17,24 +17,29 @@ export function NoDataset(): ReactNode {
   );
 }
 
-export function DataTab(): ReactNode {
-  const editor = useEditor();
-  const host = useMemo(() => hostOf(editor), [editor]);
+/** Why the dataset has no rows, where the editor knows better than a preview. */
+export function useExcuse(): ReactNode {
   const dataset = usePart(datasetOf);
   const unset = usePart((state) => Boolean(nodeOf(state, dataset)?.unset));
   const blocker = usePart((state) => state.checked?.boxes[dataset ?? ""]?.blocked_by);
   const frozen = usePart((state) => state.frozen);
-  const reveal = usePart((state) => state.column);
-  if (!dataset) return <NoDataset />;
-  const excuse = frozen ? (
-    "There is no preview until the YAML can be read."
-  ) : unset ? (
-    `Fill in the settings of ${dataset} to see its rows.`
-  ) : blocker ? (
+  if (frozen) return "There is no preview until the YAML can be read.";
+  if (unset) return `Fill in the settings of ${dataset} to see its rows.`;
+  return blocker ? (
     <>
       There are no rows to show until <BoxLink id={blocker} /> is in order.
     </>
   ) : undefined;
+}
+
+export function DataTab(): ReactNode {
+  const editor = useEditor();
+  const host = useMemo(() => hostOf(editor), [editor]);
+  const dataset = usePart(datasetOf);
+  const frozen = usePart((state) => state.frozen);
+  const reveal = usePart((state) => state.column);
+  const excuse = useExcuse();
+  if (!dataset) return <NoDataset />;
   return (
     <>
       <Advice />

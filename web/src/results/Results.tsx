@@ -1,9 +1,11 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
+import { preloadChart } from "../chart/saved";
 import { StateContext, useEditor, usePart, useStateWithRows } from "../editor/context";
 import { draftOf, showsDraft, type Tab, tabs } from "../editor/state";
 import { RunList } from "../home/RunList";
 import { label } from "../ui/format";
+import { ChartTab } from "./ChartTab";
 import { ColumnsTab } from "./ColumnsTab";
 import { DataTab } from "./DataTab";
 import { LogTab } from "./LogTab";
@@ -15,6 +17,7 @@ import { WaitingForRows } from "./Waiting";
 
 const contents: Record<Tab, () => ReactNode> = {
   data: DataTab,
+  chart: ChartTab,
   columns: ColumnsTab,
   tests: TestsTab,
   log: LogTab,
@@ -24,7 +27,7 @@ const contents: Record<Tab, () => ReactNode> = {
   history: HistoryTab,
 };
 
-const aboutNode: Tab[] = ["data", "columns", "tests", "log"];
+const aboutNode: Tab[] = ["data", "chart", "columns", "tests", "log"];
 
 export function Results(): ReactNode {
   return (
@@ -44,6 +47,7 @@ function Panel(): ReactNode {
   const names = [...(draft ? ["preview"] : []), ...tabs.filter((name) => name !== "data" || draft !== "new")];
   const show = (name: string): void =>
     name === "preview" || name === "data" ? editor.showRows(name === "data" && draft === "edited") : editor.showTab(name as Tab);
+  const preload = (): void => preloadChart(editor.previewer);
   const Content = contents[tab];
   return (
     <Tabs.Root asChild value={active} onValueChange={show}>
@@ -56,6 +60,7 @@ function Panel(): ReactNode {
                 value={name}
                 // A click on the tab that opened by itself is a choice too.
                 onClick={() => show(name)}
+                {...(name === "chart" && { onPointerEnter: preload, onFocus: preload })}
                 className="-mb-px flex items-center gap-1.5 border-transparent border-b-2 px-2.5 font-medium text-quiet hover:text-ink aria-selected:border-accent aria-selected:text-ink"
               >
                 {name === "yaml" ? "YAML" : label(name)}

@@ -8,7 +8,7 @@ import { SampleForm } from "./SampleForm";
 /** What the page around a sample offers it. */
 export type Host = {
   variables(): string[];
-  /** Saves any renaming first, since views and descriptions are kept by name. It reports whether they can be written. */
+  /** Saves any renaming first, since views, charts and descriptions are kept by name. It reports whether they can be written. */
   settleNames(): Promise<boolean>;
   /** What can be made of a filter. */
   fromFilter(): { label: string; run: (filter: string) => Promise<unknown> }[];

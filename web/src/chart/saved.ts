@@ -1,0 +1,31 @@
+import { queryOptions } from "@tanstack/react-query";
+import { announce } from "../api/changes";
+import { answer, api } from "../api/client";
+import { queryClient } from "../api/queries";
+import type { Chart, Place } from "../api/schema";
+import { preloadPicture } from "../picture";
+import type { Host } from "../sample/SamplePopover";
+import type { Previewer } from "../state/previewer";
+
+export const savedCharts = ({ address, moves }: Place) =>
+  queryOptions({
+    queryKey: ["charts", address, moves],
+    queryFn: () => answer(api.POST("/api/charts", { body: { address, moves } })),
+    staleTime: Infinity,
+  });
+
+/** Saves a chart or, with none, deletes it. It reports whether it did, once the list shows so. */
+export async function writeChart(host: Host, address: string, name: string, chart?: Chart): Promise<boolean> {
+  if (!(await host.settleNames())) return false;
+  await answer(api.PUT("/api/charts", { body: { address, name, chart } }));
+  announce("files");
+  await queryClient.invalidateQueries({ queryKey: ["charts", address] }, { cancelRefetch: false });
+  return true;
+}
+
+/** Fetches what a chart of the previewed rows will need, on the way to its tab. */
+export function preloadChart(previewer: Previewer): void {
+  const { look, rows } = previewer.state.latest ?? {};
+  if (rows?.address) void queryClient.prefetchQuery(savedCharts({ address: rows.address, moves: look?.moves }));
+  void preloadPicture();
+}
