@@ -24,7 +24,7 @@ export function valueAxis(values: (number | undefined)[], count: number, whole: 
   const near = Math.min(Math.abs(low), Math.abs(high)) < (high - low) / 2;
   if (fromZero || near || low === high) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
   if (low === high) high = 1;
-  const most = Math.max(2, Math.min(8, Math.round(count)));
+  const most = Math.max(4, Math.min(8, Math.round(count)));
   [low, high] = scale("linear")().domain([low, high]).nice(most).domain();
   return { low, high, ticks: ticksOf(low, high, most, whole) };
 }

@@ -31,6 +31,10 @@ type Options = {
   prefer?: "rows" | "columns";
   /** The text at the end of each bar, which is shown if all of it fits. */
   notes?: (string | undefined)[];
+  /** Stand in for the notes over columns that are too narrow for them. */
+  shortNotes?: string[];
+  /** Replaces the measure's name above the plot. */
+  title?: string;
   /** Whether the axis has only whole numbers. Unset, it follows from the measure. */
   whole?: boolean;
   /** Lengths are then compared with each other, and not read from an axis. */
@@ -55,7 +59,7 @@ export type Bands = {
 };
 
 export function bands(sheet: Sheet, options: Options): Bands {
-  const { names, values, keys, lanes = 1, prefer, notes = [], bare, right = margin + 4 } = options;
+  const { names, values, keys, lanes = 1, prefer, notes = [], shortNotes = [], title, bare, right = margin + 4 } = options;
   const { chart, figure, theme, width, height } = sheet;
   const n = Math.max(1, names.length);
   const whole = options.whole ?? counts(chart.value);
@@ -70,7 +74,7 @@ export function bands(sheet: Sheet, options: Options): Bands {
   const roomy = (height - 34 - under) / n >= Math.max(rowHeight, lanes * 5);
   const lying = roomy && (prefer ? prefer === "rows" : crowded);
   const measure = measureName(chart.value);
-  const top = header(sheet, bare ? `${measure} by ${chart.x}` : lying ? xTitle(sheet) : measure, keys);
+  const top = header(sheet, title ?? (bare ? `${measure} by ${chart.x}` : lying ? xTitle(sheet) : measure), keys);
   const y = top.bottom;
 
   /** Stretches the values, so that the notes at their ends stay inside. */
@@ -119,7 +123,8 @@ export function bands(sheet: Sheet, options: Options): Bands {
       return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: size(a.x, b.x), height: size(a.y, b.y) };
     },
     notes(ends) {
-      const items = (lying || noteWidth + 4 <= step ? notes : []).map((text, i) => {
+      const fitting = lying || noteWidth + 4 <= step ? notes : widest(shortNotes, theme) + 2 <= step ? shortNotes : [];
+      const items = fitting.map((text, i) => {
         const end = ends[i] ?? 0;
         const [{ x, y }, way] = [point(i, end), end < 0 ? -1 : 1];
         return lying

@@ -3,7 +3,7 @@ import type { Name } from "./names";
 import { sum } from "./numbers";
 import { fitted, named, texts, widthOf } from "./text";
 
-export type Key = { name: Name; colour: string; shape?: string };
+export type Key = { name: Name; colour: string; shape?: string; hollow?: boolean };
 
 export const margin = 12;
 /** The menu's button lies over this much of the top right corner. */
@@ -17,7 +17,7 @@ export const titleStyle = { fontWeight: 500 };
 export function header({ width, theme }: Sheet, title: string, keys: Key[] = []): { layers: Layer[]; bottom: number } {
   const right = width - corner;
   const text = fitted(title, right - margin, theme, titleStyle);
-  const longest = Math.min(180, right - margin - swatch);
+  const longest = Math.min(keys.length > 2 ? 180 : 300, right - margin - swatch);
   const entries = keys.map((key) => {
     const label = named(key.name, longest, theme);
     return { ...key, label, width: swatch + widthOf(String(label.text), theme) + gap };
@@ -37,7 +37,14 @@ export function header({ width, theme }: Sheet, title: string, keys: Key[] = [])
       layer(
         "symbol",
         "keys",
-        placed.map(({ x, y, colour, shape = "square" }) => ({ x: x + 5, y, fill: colour, shape, size: 80 })),
+        placed.map(({ x, y, colour, shape = "square", hollow }) => ({
+          x: x + 5,
+          y,
+          fill: colour,
+          shape,
+          size: 80,
+          ...(hollow && { stroke: colour, strokeWidth: 1, fillOpacity: 0.2 }),
+        })),
       ),
       texts(
         "key-names",

@@ -1,18 +1,12 @@
-import type { View } from "vega";
-import { type Drawing, type Sheet, specOf } from "./drawing";
+import { type Sheet, specOf } from "./drawing";
 import { kinds } from "./kinds";
-import { run } from "./view";
+import type { Pointed } from "./Tooltip";
+import { type Rendered, rendererFor, run } from "./view";
 
-export type Rendered = { view: View; probe?: Drawing["probe"]; warnings: string[] };
-
-/** Past this many marks, a canvas is painted sooner than SVG. */
-export const mostInSvg = 1000;
-
-/** Draws into a container, or into nothing. */
-export async function render(sheet: Sheet, container?: HTMLElement): Promise<Rendered> {
-  const kind = sheet.chart.kind && kinds[sheet.chart.kind];
-  if (!kind) throw new Error("This kind of chart cannot be drawn.");
-  const { layers, probe, height = sheet.height } = await kind(sheet);
-  const renderer = layers.reduce((marks, { items }) => marks + items.length, 0) > mostInSvg ? "canvas" : "svg";
+/** Draws into a container, or into nothing. Only a hand-written spec fetches Vega-Lite. */
+export async function render(sheet: Sheet, container?: HTMLElement, point?: (at?: Pointed) => void): Promise<Rendered> {
+  if (!sheet.chart.kind) return (await import("./written/written")).renderWritten(sheet, container, point);
+  const { layers, probe, height = sheet.height } = await kinds[sheet.chart.kind](sheet);
+  const renderer = rendererFor(layers.reduce((marks, { items }) => marks + items.length, 0));
   return { view: await run(specOf(layers, { ...sheet, height }), container && { container, renderer }), probe, warnings: [] };
 }

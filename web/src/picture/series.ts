@@ -1,4 +1,5 @@
 import type { ChartMeasure, ChartPoint } from "../api/schema";
+import { share } from "../ui/format";
 import { measureName } from "./describe";
 import type { Sheet, Tip } from "./drawing";
 import { inFull, type Name, namesOf } from "./names";
@@ -8,7 +9,7 @@ import type { Theme } from "./theme";
 /** Its points and values have the indexes of the categories, with holes. */
 export type Series = { name: Name; colour: string; points: (ChartPoint | undefined)[]; values: (number | undefined)[] };
 
-export const colourOf = (name: Name | undefined, index: number, theme: Theme): string =>
+export const colourOf = (index: number, theme: Theme, name?: Name): string =>
   (!name?.other && theme.series[index]) || theme.other;
 
 export const adds = (measure?: ChartMeasure): boolean => ["count", "sum"].includes(measure?.function ?? "count");
@@ -20,7 +21,7 @@ export function seriesOf({ chart, figure, theme }: Sheet): Series[] {
   for (const point of figure.points) points[point.series]?.splice(point.category, 1, point);
   return names.map((name, i) => {
     const own = points[i] ?? [];
-    return { name, colour: colourOf(name, i, theme), points: own, values: own.map((point) => numberOf(point?.value)) };
+    return { name, colour: colourOf(i, theme, name), points: own, values: own.map((point) => numberOf(point?.value)) };
   });
 }
 
@@ -46,4 +47,37 @@ export const tipAt = (sheet: Sheet, names: Name[], series: Series[], category: n
     const point = points[category];
     return { name, colour, value: point ? exact(point.value) : "no rows" };
   }),
+});
+
+type Pair = Pick<Series, "points" | "values"> & { seconds: Series["values"] };
+
+/** Both measures of a figure that is not split. */
+export function pairOf(sheet: Sheet): Pair {
+  const { points = [], values = [] } = seriesOf(sheet)[0] ?? {};
+  return { points, values, seconds: points.map((point) => numberOf(point?.second)) };
+}
+
+export const valueTip = (sheet: Sheet, name?: Name, point?: ChartPoint, colour?: string): Tip => ({
+  title: titleOf(sheet, name),
+  rows: [{ name: { text: measureName(sheet.chart.value) }, value: exact(point?.value), colour }],
+});
+
+export function pairTip(sheet: Sheet, name?: Name, point?: ChartPoint, colours: readonly string[] = []): Tip {
+  const tip = valueTip(sheet, name, point, colours[0]);
+  tip.rows.push({ name: { text: measureName(sheet.chart.second) }, value: exact(point?.second), colour: colours[1] });
+  return tip;
+}
+
+export const shareTip = (
+  sheet: Sheet,
+  name: Name | undefined,
+  point: ChartPoint | undefined,
+  whole: number,
+  series?: Series,
+): Tip => ({
+  title: titleOf(sheet, name),
+  rows: [
+    { name: series?.name ?? { text: measureName(sheet.chart.value) }, value: exact(point?.value), colour: series?.colour },
+    { name: { text: "Share of what is drawn" }, value: share(numberOf(point?.value) ?? 0, whole) },
+  ],
 });

@@ -18,10 +18,10 @@ export type Shown = {
   close(): void;
 };
 
-export async function show(wanted: Omit<Sheet, "theme">, scheme: Scheme, _point: (at?: Pointed) => void): Promise<Shown> {
+export async function show(wanted: Omit<Sheet, "theme">, scheme: Scheme, point: (at?: Pointed) => void): Promise<Shown> {
   const sheet = { ...wanted, theme: pageTheme(scheme) };
   const element = document.createElement("div");
-  const { view, probe, warnings } = await render(sheet, element);
+  const { view, probe, warnings } = await render(sheet, element, point);
   return {
     element,
     probe,

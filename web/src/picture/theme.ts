@@ -1,13 +1,18 @@
-/** Five series, after Okabe and Ito, moved until each has a contrast of 3 with the page. A ramp runs from near zero to far. */
+/**
+ * Five series, after Okabe and Ito and Paul Tol, moved until each has a contrast of 3 with the page.
+ * Only a hand-written spec can need `more`. A ramp runs from near zero to far.
+ */
 const palettes = {
   light: {
-    series: ["#0072b2", "#cf7c00", "#009e73", "#882255", "#a682e0"],
+    series: ["#0072b2", "#cf7c00", "#009e73", "#882255", "#332288"],
+    more: ["#4a4f57", "#56b4e9", "#b5a800", "#e0709c", "#5c3d00"],
     other: "#8b939d",
     above: ["#e3eff8", "#5ba3d3", "#08457e"],
     below: ["#fbeedd", "#e39a3b", "#8a3f00"],
   },
   dark: {
-    series: ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#b565d8"],
+    series: ["#56b4e9", "#e69f00", "#1fa971", "#e8e08a", "#9a5fe0"],
+    more: ["#e3e7ec", "#2b6fd6", "#d55e00", "#f5a9c9", "#8c7a4a"],
     other: "#6f7884",
     above: ["#1c2f40", "#2b7db5", "#a9dcfa"],
     below: ["#382a18", "#b56f10", "#ffd596"],

@@ -1,28 +1,23 @@
-import { type Config, type Loader, type LoggerInterface, parse, type Runtime, type Spec, View, type ViewOptions } from "vega";
+import { type Loader, type LoggerInterface, logger, parse, type Runtime, type Spec, View, type ViewOptions, Warn } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
+import type { Drawing } from "./drawing";
 
-const messageOf = (parts: readonly unknown[]): string =>
-  parts.map((part) => (part instanceof Error ? part.message : String(part))).join(" ");
+export type Rendered = { view: View; probe?: Drawing["probe"]; warnings: string[] };
+
+/** Past a thousand marks, a canvas is painted sooner. Below that, SVG stays sharp when the page is zoomed. */
+export const rendererFor = (marks: number): "svg" | "canvas" => (marks > 1000 ? "canvas" : "svg");
+
+type Log = { logger: LoggerInterface; warnings: Set<string>; errors: string[] };
 
 /** Keeps what Vega and Vega-Lite would write to the console. */
-export class Log implements LoggerInterface {
-  readonly warnings = new Set<string>();
-  readonly errors: string[] = [];
-  level(): number;
-  level(level: number): this;
-  level(level?: number): number | this {
-    return level === undefined ? 2 : this;
-  }
-  error(...parts: readonly unknown[]): this {
-    this.errors.push(messageOf(parts));
-    return this;
-  }
-  warn(...parts: readonly unknown[]): this {
-    this.warnings.add(messageOf(parts));
-    return this;
-  }
-  info = (): this => this;
-  debug = (): this => this;
+export function newLog(): Log {
+  const [warnings, errors] = [new Set<string>(), [] as string[]];
+  const keep = (method: string, _level: string, parts: ArrayLike<unknown>): void => {
+    const message = Array.from(parts, (part) => (part instanceof Error ? part.message : String(part))).join(" ");
+    if (method === "error") errors.push(message);
+    else warnings.add(message);
+  };
+  return { logger: logger(Warn, undefined, keep), warnings, errors };
 }
 
 const refuse = (): Promise<never> => Promise.reject(new Error("A chart can load no URL."));
@@ -37,9 +32,9 @@ const eventConfig: Runtime["eventConfig"] = {
 };
 
 /** Runs a spec with no eval and no loads, and throws its first error. */
-export async function run(spec: Spec, options: ViewOptions = {}, log = new Log(), config?: Config): Promise<View> {
-  const runtime = { ...parse(spec, config, { ast: true }), eventConfig };
-  const view = new View(runtime, { renderer: "none", ...options, expr: expressionInterpreter, loader, logger: log });
+export async function run(spec: Spec, options: ViewOptions = {}, log = newLog()): Promise<View> {
+  const runtime = { ...parse(spec, undefined, { ast: true }), eventConfig };
+  const view = new View(runtime, { renderer: "none", ...options, expr: expressionInterpreter, loader, logger: log.logger });
   await view.runAsync();
   if (log.errors.length === 0) return view;
   view.finalize();

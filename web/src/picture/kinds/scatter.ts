@@ -1,0 +1,62 @@
+import { across, bottomAxis, counts, foot, footLine, gutter, labelLine, leftAxis, upward, valueAxis } from "../axes";
+import { nearest } from "../course";
+import { measureName } from "../describe";
+import { type Drawing, layer, type Sheet } from "../drawing";
+import { header, margin } from "../header";
+import { categoryNames, namesOf } from "../names";
+import { numberOf } from "../numbers";
+import { colourOf, pairTip } from "../series";
+
+/** Series differ in shape too, since colour is hard to tell on a small mark. */
+const shapes = ["circle", "square", "triangle-up", "diamond", "cross"];
+const reach = 40;
+
+export function scatter(sheet: Sheet): Drawing {
+  const { chart, figure, theme, width, height } = sheet;
+  const names = categoryNames(figure);
+  const keys = namesOf(figure.series).map((name, i) => ({ name, colour: colourOf(i, theme, name), shape: shapes[i] }));
+  const placed = figure.points.flatMap((point) => {
+    const [x, y] = [numberOf(point.second), numberOf(point.value)];
+    return x === undefined || y === undefined ? [] : [{ point, x, y }];
+  });
+  const top = header(sheet, measureName(chart.value), keys);
+  const tall = Math.max(20, height - top.bottom - labelLine - footLine);
+  const vertical = valueAxis(
+    placed.map(({ y }) => y),
+    tall / 40,
+    counts(chart.value),
+    false,
+  );
+  const left = gutter(vertical, theme);
+  const box = { x: left, y: top.bottom, width: width - left - margin - 8, height: tall };
+  const horizontal = valueAxis(
+    placed.map(({ x }) => x),
+    box.width / 110,
+    counts(chart.second),
+    false,
+  );
+  const [atX, atY] = [across(horizontal, box), upward(vertical, box)];
+  const dots = placed.map(({ point, x, y }) => ({
+    x: atX(x),
+    y: atY(y),
+    fill: colourOf(point.series, theme),
+    shape: shapes[point.series],
+  }));
+  return {
+    layers: [
+      ...top.layers,
+      ...leftAxis(vertical, box, theme),
+      ...bottomAxis(horizontal, box, sheet, true),
+      foot(`${measureName(chart.second)} (a point for each ${chart.x})`, box, sheet),
+      layer("symbol", "dots", dots, dots.length > 500 ? { size: 16, fillOpacity: 0.55 } : { size: 64, fillOpacity: 0.85 }),
+    ],
+    probe(x, y) {
+      const i = nearest(dots.map((dot) => Math.hypot(dot.x - x, dot.y - y)));
+      const [dot, point] = [dots[i], placed[i]?.point];
+      if (!dot || !point || Math.hypot(dot.x - x, dot.y - y) > reach) return undefined;
+      const [tip, key] = [pairTip(sheet, names[point.category], point), keys[point.series]];
+      if (key) tip.rows.unshift({ ...key, value: "" });
+      return { ...tip, dots: [{ ...dot, colour: dot.fill }] };
+    },
+  };
+}
