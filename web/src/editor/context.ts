@@ -22,60 +22,60 @@ export function usePart<T>(choose: (state: State) => T): T {
 /** How long the rows may hold the rest of the page back. */
 const rightOfWay = 100;
 
+type Pace = {
+  /** What to do about a change of the editor's state. Only a new selection in the same draft can wait. */
+  on(now: State, before: State): "take" | "wait" | "ignore";
+  /** Is called when the rows that were waited for have come. */
+  release(catchUp: () => void): void;
+};
+
+/** Hands on the editor's state, but lets the rows of a new selection go first. It gives the function that ends this. */
+function followAfterRows({ store, previewer }: Editor, pace: Pace, take: (state: State) => void): () => void {
+  let timer: number | undefined;
+  const catchUp = (): void => {
+    clearTimeout(timer);
+    timer = undefined;
+    take(store.getState());
+  };
+  const ends = [
+    store.subscribe((now, before) => {
+      const verdict = pace.on(now, before);
+      // An edit changes the draft too, and the old selection may be gone from it.
+      if (verdict === "wait" && now.draft === before.draft && previewer.state.since) timer ??= setTimeout(catchUp, rightOfWay);
+      else if (verdict !== "ignore") catchUp();
+    }),
+    previewer.store.subscribe(({ since }) => !since && timer && pace.release(catchUp)),
+  ];
+  catchUp();
+  return () => {
+    clearTimeout(timer);
+    for (const end of ends) end();
+  };
+}
+
+const withRows: Pace = {
+  on: (now, before) => (now.selected === before.selected ? "take" : "wait"),
+  release: (catchUp) => catchUp(),
+};
+
+const afterPaint: Pace = {
+  on: (now, before) => (now.selected === before.selected ? "ignore" : now.added ? "take" : "wait"),
+  release: (catchUp) => requestAnimationFrame(() => setTimeout(catchUp)),
+};
+
 /** Follows the editor, but takes a new selection together with its rows, which spares drawing a frame while they are computed. */
 export function useStateWithRows(): StoreApi<State> {
-  const { store, previewer } = useEditor();
-  const [following] = useState(() => createStore(() => store.getState()));
-  useEffect(() => {
-    let timer: number | undefined;
-    const catchUp = (): void => {
-      clearTimeout(timer);
-      timer = undefined;
-      following.setState(store.getState(), true);
-    };
-    const ends = [
-      store.subscribe((now, before) => {
-        if (now.selected !== before.selected && now.draft === before.draft && previewer.state.since)
-          timer ??= setTimeout(catchUp, rightOfWay);
-        else catchUp();
-      }),
-      previewer.store.subscribe(({ since }) => !since && timer && catchUp()),
-    ];
-    catchUp();
-    return () => {
-      clearTimeout(timer);
-      for (const end of ends) end();
-    };
-  }, [store, previewer, following]);
+  const editor = useEditor();
+  const [following] = useState(() => createStore(() => editor.state));
+  useEffect(() => followAfterRows(editor, withRows, (state) => following.setState(state, true)), [editor, following]);
   return following;
 }
 
 /** The selection, but only once its rows are painted. Rendering anything else first would make them late. */
 export function useSelectedAfterRows(): string | undefined {
-  const { store, previewer } = useEditor();
-  const [shown, setShown] = useState(store.getState().selected);
-  useEffect(() => {
-    let timer: number | undefined;
-    const catchUp = (): void => {
-      clearTimeout(timer);
-      timer = undefined;
-      setShown(store.getState().selected);
-    };
-    const ends = [
-      store.subscribe((now, before) => {
-        if (now.selected === before.selected) return;
-        // An edit changes the draft too, and the old selection may be gone from it.
-        if (now.draft === before.draft && !now.added && previewer.state.since) timer ??= setTimeout(catchUp, rightOfWay);
-        else catchUp();
-      }),
-      previewer.store.subscribe(({ since }) => !since && timer && requestAnimationFrame(() => setTimeout(catchUp))),
-    ];
-    catchUp();
-    return () => {
-      clearTimeout(timer);
-      for (const end of ends) end();
-    };
-  }, [store, previewer]);
+  const editor = useEditor();
+  const [shown, setShown] = useState(editor.state.selected);
+  useEffect(() => followAfterRows(editor, afterPaint, ({ selected }) => setShown(selected)), [editor]);
   return shown;
 }
 
