@@ -21,6 +21,10 @@ function fits({ function: aggregate = "count", column }: ChartMeasure, columns: 
   return found ? takesAnyType(aggregate) || isNumeric(found.type) : !column && aggregate === "count";
 }
 
+/** Reports whether the columns have all that a chart's settings name. */
+export const suits = ({ x, series, value = {}, second = {} }: Chart, columns: TabularColumn[]): boolean =>
+  [x, series].every((name) => !name || columnNamed(columns, name)) && fits(value, columns) && fits(second, columns);
+
 const present = (chart: Chart): Chart => Object.fromEntries(Object.entries(chart).filter(([, value]) => value !== undefined));
 
 /** Gives a chart another X. Dates are grouped by a period, and nothing else is. */
