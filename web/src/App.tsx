@@ -7,6 +7,7 @@ import { Home } from "./home/Home";
 import { RunPage } from "./home/RunPage";
 import { SourcePage } from "./home/SourcePage";
 import { Uploads } from "./home/Uploads";
+import { QueryPage } from "./query/QueryPage";
 import { Preparations } from "./results/Downloads";
 import { restoreDocuments } from "./state/keeping";
 import { Questions } from "./ui/ask";
@@ -33,6 +34,7 @@ export function App(): ReactNode {
         </Route>
         <Route path="/sources/:name">{({ name }) => <SourcePage key={name} name={nameIn(name)} />}</Route>
         <Route path="/files/:path">{({ path }) => <FilePage key={path} path={nameIn(path)} />}</Route>
+        <Route path="/sql" component={QueryPage} />
         <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
         <Page title="Not found">
           <p className="p-6">There is no page at this address.</p>

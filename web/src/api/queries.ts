@@ -19,7 +19,7 @@ export const queryClient = new QueryClient({ defaultOptions: { queries: { retry:
 
 /** The queries that each kind of change puts out of date. */
 export const topics: Record<keyof Versions, string[]> = {
-  files: ["project", "overview", "saved-views", "reading", "views", "charts"],
+  files: ["project", "overview", "saved-views", "reading", "views", "charts", "table-columns"],
   cache: [],
   jobs: ["runs"],
 };

@@ -5,7 +5,7 @@ import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useEffect, useImperativeHandle, useLayoutEffect, useRef } from "react";
 import { nonce } from "../ui/nonce";
 import type { CodeProps } from ".";
 import { completions, duckdb } from "./completion";
@@ -47,6 +47,9 @@ function extensions(latest: { current: CodeProps }): Extension {
     tooltips({ position: "fixed" }),
     keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap]),
     EditorView.updateListener.of((update) => {
+      const { from, to } = update.state.selection.main;
+      if (update.selectionSet || update.docChanged)
+        latest.current.onSelect?.(from === to ? undefined : { from, text: update.state.sliceDoc(from, to) });
       if (!update.docChanged || update.transactions.every((transaction) => transaction.annotation(fromOutside))) return;
       // The editor knows only \n, and a file that has \r\n must keep it.
       const { value, onChange } = latest.current;
@@ -67,6 +70,16 @@ function replaceText(view: EditorView, value: string): void {
     changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
     annotations: fromOutside.of(true),
   });
+}
+
+/** Keeps the word apart from its neighbours. */
+function insertWord(view: EditorView, word: string): void {
+  const { state } = view;
+  const { from, to } = state.selection.main;
+  const gap = (neighbour: string): string => (/[\p{L}\d_"',*]/u.test(neighbour) ? " " : "");
+  const spaced = gap(state.sliceDoc(Math.max(0, from - 1), from)) + word + gap(state.sliceDoc(to, to + 1).replace(",", ""));
+  view.dispatch(state.replaceSelection(spaced), { scrollIntoView: true });
+  view.focus();
 }
 
 export default function Code(props: CodeProps): ReactNode {
@@ -92,6 +105,13 @@ export default function Code(props: CodeProps): ReactNode {
   useLayoutEffect(() => {
     if (view.current) replaceText(view.current, value);
   }, [value]);
+  useImperativeHandle(props.handle, () => ({
+    insert: (word) => void (view.current && insertWord(view.current, word)),
+    moveTo(anchor) {
+      view.current?.dispatch({ selection: { anchor }, scrollIntoView: true });
+      view.current?.focus();
+    },
+  }));
   // Between checks, the marks move with the text.
   const marked = JSON.stringify(marks ?? []);
   useEffect(() => {

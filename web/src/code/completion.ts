@@ -4,12 +4,7 @@ import type { Extension } from "@codemirror/state";
 import { loadFunctions } from "../api/queries";
 import type { Option } from "../ui/Picker";
 import type { Scope } from ".";
-
-// Words such as month and name are left out: they are far more often columns.
-const keywords = `select from where group by having qualify order limit offset as on using join left right full inner outer cross
-  semi anti asof lateral union intersect except all distinct with recursive case when then else end and or not in is like ilike
-  between exists over partition rows range unbounded preceding following current filter window asc desc nulls exclude replace
-  pivot unpivot cast try_cast interval true false null`.split(/\s+/);
+import { keywords, quoted } from "./names";
 
 const dialect = SQLDialect.define({
   keywords: keywords.join(" "),
@@ -19,9 +14,6 @@ const dialect = SQLDialect.define({
 });
 
 export const duckdb: Extension = dialect.language.extension;
-
-const quoted = (name: string): string =>
-  /^[\p{L}_][\p{L}\d_]*$/u.test(name) && !keywords.includes(name.toLowerCase()) ? name : `"${name.replaceAll('"', '""')}"`;
 
 const column = ({ value, detail }: Option): Completion => ({ label: value, apply: quoted(value), detail, boost: 2 });
 

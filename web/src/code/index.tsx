@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, type Ref, Suspense } from "react";
 import type { Option } from "../ui/Picker";
 
 /** What SQL may name. */
@@ -7,12 +7,20 @@ export type Scope = { tables: Record<string, Option[]>; columns: Option[]; value
 /** A problem, from one offset in the text to another. */
 export type Mark = { from: number; to: number; message: string };
 
+export type Selected = { from: number; text: string };
+
+/** Each gives the editor the focus. */
+export type CodeHandle = { insert(word: string): void; moveTo(offset: number): void };
+
 export type CodeProps = {
   label: string;
   language: "sql" | "yaml";
   value: string;
   /** Without it the text can only be read. */
   onChange?: (value: string) => void;
+  /** Gives nothing for a bare cursor. */
+  onSelect?: (selected?: Selected) => void;
+  handle?: Ref<CodeHandle>;
   /** A whole file has line numbers, and fills its pane. */
   whole?: boolean;
   /** Keeps its own undo history, for text that is not part of a document. */

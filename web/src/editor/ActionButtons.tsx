@@ -3,11 +3,11 @@ import { ContextMenu, DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 import { classes } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
+import { shortcut } from "../ui/keys";
 import { type Action, type ActionName, perform } from "./actions";
 import { useAction, useActions } from "./context";
 
-const onMac = /Mac/.test(navigator.platform);
-const keyOf = ({ keys }: Action): string => keys?.[0]?.replace("Ctrl+", onMac ? "⌘" : "Ctrl+") ?? "";
+const keyOf = ({ keys }: Action): string => shortcut(keys?.[0]);
 
 export function ActionButton({
   name,

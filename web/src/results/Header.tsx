@@ -64,12 +64,14 @@ type Props = {
   box?: string;
   /** What is below is about the whole result, whatever sample the grid has. */
   whole?: boolean;
+  /** The rows are no node's, so they are neither valid nor a preview. */
+  plain?: boolean;
   children: ReactNode;
   actions?: ReactNode;
 };
 
 /** Says what the rows on screen are, and how many. */
-export function Header({ previewer, box, whole, children, actions }: Props): ReactNode {
+export function Header({ previewer, box, whole, plain, children, actions }: Props): ReactNode {
   const shown = useStore(previewer.store, ({ shown }) => (shown?.look.box === box ? shown : undefined));
   const rows = useStore(previewer.store, ({ latest }) =>
     latest?.look.box === box && latest?.rows?.columns.length ? latest.rows : undefined,
@@ -77,7 +79,7 @@ export function Header({ previewer, box, whole, children, actions }: Props): Rea
   return (
     <header className="flex h-9 shrink-0 items-center gap-2.5 border-b pr-2 pl-3">
       {children}
-      {rows && <Badge state={rows.state} />}
+      {rows && !plain && <Badge state={rows.state} />}
       {rows?.run && <MadeBy run={rows.run} />}
       <span
         role="status"

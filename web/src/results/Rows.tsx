@@ -17,6 +17,8 @@ type Props = {
   excuse?: ReactNode;
   /** No preview is being asked for, so the rows may be out of date. */
   paused?: boolean;
+  /** The caller tells of the problem itself. */
+  told?: boolean;
   reveal?: { column: string };
 };
 
@@ -41,7 +43,7 @@ function Before({ shown: { look }, box }: { shown: Shown; box: string }): ReactN
 }
 
 /** The grid, under whatever there is to say about its rows. */
-export function Rows({ previewer, box, excuse, paused, reveal }: Props): ReactNode {
+export function Rows({ previewer, box, excuse, paused, told, reveal }: Props): ReactNode {
   const { shown, latest, since, stuck, view } = useStore(previewer.store);
   const rowless = paused || (latest && latest.look !== shown?.look);
   const problem = latest?.failure ?? latest?.rows?.problems[0]?.message;
@@ -56,7 +58,7 @@ export function Rows({ previewer, box, excuse, paused, reveal }: Props): ReactNo
           {before}
         </Notice>
       )}
-      {rowless && !since && !unfit && (
+      {rowless && !since && !unfit && !told && (
         <Notice
           tone={excuse || !problem ? "info" : "bad"}
           actions={(latest?.failure || latest?.rows?.key) && <Again label="Try again" onClick={previewer.again} />}

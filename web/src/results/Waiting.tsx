@@ -29,10 +29,10 @@ export function Waiting({ wait, doing, cancel, onCancel }: Props): ReactNode {
   );
 }
 
-export function WaitingForRows({ previewer }: { previewer: Previewer }): ReactNode {
+type RowsProps = { previewer: Previewer; doing?: string; cancel?: string };
+
+export function WaitingForRows({ previewer, doing = "Previewing", cancel = "Cancel preview" }: RowsProps): ReactNode {
   const wait = useStore(previewer.store, (preview) => preview.wait);
   const paging = useStore(previewer.store, (preview) => !preview.since);
-  return (
-    <Waiting wait={wait} doing={paging ? "Fetching rows" : "Previewing"} cancel="Cancel preview" onCancel={previewer.cancel} />
-  );
+  return <Waiting wait={wait} doing={paging ? "Fetching rows" : doing} cancel={cancel} onCancel={previewer.cancel} />;
 }

@@ -24,8 +24,8 @@ export const isAll = (sample: Sample): boolean => isSame(sample, {});
 /** Reports whether a look is at all of an output's rows, in their own order. */
 export const isPlain = ({ sample = {}, search, failing }: PreviewLook): boolean => isAll(sample) && !search && !failing;
 
-const resultOf = ({ environment, box, params, drafts, stale, failing }: Partial<PreviewLook>): string =>
-  JSON.stringify([environment, box, params, drafts, stale || false, failing || ""]);
+const resultOf = ({ environment, box, params, drafts, query, stale, failing }: Partial<PreviewLook>): string =>
+  JSON.stringify([environment, box, params, drafts, query, stale || false, failing || ""]);
 
 /** Reports whether two looks differ in no more than their samples and searches. */
 export const isSameResult = (a: Partial<PreviewLook>, b: Partial<PreviewLook>): boolean => resultOf(a) === resultOf(b);

@@ -1,0 +1,44 @@
+import { useEffect, useState } from "react";
+import { useStore } from "zustand";
+import type { PreviewProblem } from "../api/schema";
+import { type Mark, marksIn, type Selected } from "../code";
+import { Previewer } from "../state/previewer";
+import { useEnvironment } from "../state/settings";
+import { box } from "./Answer";
+import { addRecent } from "./kept";
+
+/** A press of Run: what was run, where it stood in which text, and how long it took if it gave rows. */
+type Run = Selected & { whole: string; environment: string; attempt: string; seconds?: number };
+
+export type Running = {
+  previewer: Previewer;
+  last?: Run;
+  busy: boolean;
+  /** The run's problems, each with its span in the whole text if it has one. */
+  problems: (PreviewProblem & { mark?: Mark })[];
+  failure?: string;
+  run(whole: string, selected: Selected): Promise<void>;
+};
+
+export function useRun(): Running {
+  const environment = useEnvironment();
+  const [previewer] = useState(() => new Previewer());
+  const [last, setLast] = useState<Run>();
+  useEffect(() => previewer.cancel, [previewer]);
+  const busy = useStore(previewer.store, ({ since }) => Boolean(since));
+  const latest = useStore(previewer.store, ({ latest }) => (latest?.look.query?.attempt === last?.attempt ? latest : undefined));
+  if (last && last.seconds === undefined && latest?.rows?.columns.length) setLast({ ...last, seconds: latest.rows.seconds });
+
+  const run = async (whole: string, selected: Selected): Promise<void> => {
+    const query = { sql: selected.text, attempt: crypto.getRandomValues(new Uint32Array(2)).join("-") };
+    setLast({ ...selected, whole, environment, attempt: query.attempt });
+    addRecent(query.sql);
+    // A sort or a search belongs to the query that it was made on.
+    await previewer.show({ environment, box, query }, box, query.sql === last?.text ? undefined : { sample: {}, search: "" });
+  };
+  const problems = (latest?.rows?.problems ?? []).map((problem) => {
+    const [mark] = marksIn("query", last?.text ?? "", [problem]);
+    return { ...problem, mark: mark && last && { ...mark, from: last.from + mark.from, to: last.from + mark.to } };
+  });
+  return { previewer, last, busy, problems, failure: latest?.failure, run };
+}
