@@ -31,6 +31,3 @@ type Measure struct {
 	Function string `json:"function,omitempty" enum:"count,sum,average,minimum,maximum,median,distinct"`
 	Column   string `json:"column,omitempty"`
 }
-
-// Check reports what is wrong with a chart, whatever table it is drawn from.
-func (c Chart) Check() error { return nil }

@@ -4,7 +4,7 @@ import "penstock/internal/tabular"
 
 // Figure is all that is needed to draw a chart. Each number is text with every digit.
 type Figure struct {
-	// Period is the one that was used, so it is never "auto".
+	// Period is the one that was used, so it is never "auto". That may also have chosen "hour" or "minute".
 	Period string `json:"period,omitempty"`
 	Axis   string `json:"axis,omitempty" enum:"category,number,date,timestamp" doc:"What the categories' labels are."`
 	// Categories and Series are in the order of drawing. Without an X or a series, they are empty.
@@ -25,12 +25,14 @@ type Figure struct {
 }
 
 // Label names a category or a series. It has no text if it stands for NULL, or for all the others.
+// Two labels may read the same, such as long ones that were clipped, so only the index tells them apart.
 type Label struct {
 	Text  *string `json:"text,omitempty"`
 	Other bool    `json:"other,omitempty"`
 }
 
 // Point has the indexes of its category and its series, which is 0 if there are none.
+// It lacks a number that is NULL, NaN or infinite.
 type Point struct {
 	Category int     `json:"category"`
 	Series   int     `json:"series"`

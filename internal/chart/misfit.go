@@ -6,3 +6,11 @@ import "penstock/internal/diag"
 type Misfit struct{ *diag.Diagnostic }
 
 func (m *Misfit) Unwrap() error { return m.Diagnostic }
+
+// misfit marks a problem, if there is one, as the chart's.
+func misfit(problem *diag.Diagnostic) error {
+	if problem == nil {
+		return nil
+	}
+	return &Misfit{problem}
+}
