@@ -24,7 +24,9 @@ export function bigNumber({ figure, theme }: Sheet, room: number, largest: numbe
 }
 
 export const scope = ({ chart, figure }: Sheet): string =>
-  `${measureName(chart.value)}, over ${figure.rows === 1 ? "" : "all "}${count(figure.rows, "row")}`;
+  chart.value?.column
+    ? `${measureName(chart.value)}, over ${figure.rows === 1 ? "" : "all "}${count(figure.rows, "row")}`
+    : "Count of all rows";
 
 export const line = (text: string, room: number, { theme }: Sheet, style?: Item): Item => {
   const own = { fontSize: 13, fill: theme.quiet, ...style };

@@ -2,7 +2,7 @@ import type { Chart, ChartFigure } from "../api/schema";
 import { grouped } from "../ui/format";
 import { describe as titleOf } from "./describe";
 import { categoryNames, inFull, namesOf } from "./names";
-import { exact } from "./numbers";
+import { exact, signed } from "./numbers";
 
 const kindNames = {
   bars: "Bar chart",
@@ -23,7 +23,10 @@ const mostRead = 20;
 
 /** What a screen reader says in place of the picture. */
 export function summary(chart: Chart, figure: ChartFigure): string {
-  if (!chart.kind) return titleOf(chart);
+  if (!chart.kind) {
+    const { description } = (chart.spec ?? {}) as { description?: unknown };
+    return typeof description === "string" ? description : titleOf(chart);
+  }
   const [categories, series] = [categoryNames(figure), namesOf(figure.series)];
   const values = figure.points.slice(0, mostRead).map((point) => {
     const category = categories[point.category];
@@ -32,5 +35,9 @@ export function summary(chart: Chart, figure: ChartFigure): string {
   });
   if (figure.points.length > mostRead) values.push(`and ${grouped(figure.points.length - mostRead)} more`);
   const total = figure.total !== undefined && `Over all rows: ${exact(figure.total)}`;
-  return `${[`${kindNames[chart.kind]}: ${titleOf(chart)}`, total, values.join("; ")].filter(Boolean).join(". ")}.`;
+  const target = chart.target !== undefined && `Target: ${exact(String(chart.target))}`;
+  const { change } = figure;
+  const moved =
+    change && `From ${categories[change.from]?.text} to ${categories[change.to]?.text}: ${signed(exact(change.difference))}`;
+  return `${[`${kindNames[chart.kind]}: ${titleOf(chart)}`, total, target, moved, values.join("; ")].filter(Boolean).join(". ")}.`;
 }

@@ -46,13 +46,23 @@ function readerOf(type: string, utc: boolean): Reader {
   return (text) => text;
 }
 
+const twins: Record<string, string> = { ".": "\u2024", "[": "\uff3b", "]": "\uff3d", "\\": "\uff3c", "'": "’", '"': "”" };
+
+/** Vega-Lite reads dots and brackets as a path, and trips over quotes and __proto__. Such a column gets a name that looks the same. */
+export const fieldOf = (column: string): string =>
+  column in Object.prototype ? `${column}\u2060` : column.replace(/[.[\]\\'"]/g, (mark) => twins[mark] ?? mark);
+
 /** Turns a table's text into values. With `utc`, its times are for a spec that shows them in UTC. */
 export function rowsOf({ columns, rows }: ChartTable, utc: boolean, warn: (message: string) => void): Record<string, unknown>[] {
   const fields = columns.map(({ name, type }) => {
     const read = readerOf(type, utc);
+    // Expressions know the column by its own name.
+    const keys = [...new Set([name, fieldOf(name)])];
     const report = (problem: string): void => warn(`Column "${visible(name)}" has ${problem}.`);
-    return (text?: string | null) => [name, text == null ? null : read(text, report)];
+    return (text?: string | null) => {
+      const value = text == null ? null : read(text, report);
+      return keys.map((key) => [key, value]);
+    };
   });
-  // fromEntries makes even __proto__ an ordinary property.
-  return rows.map((row) => Object.fromEntries(fields.map((field, i) => field(row[i]))));
+  return rows.map((row) => Object.fromEntries(fields.flatMap((field, i) => field(row[i]))));
 }

@@ -14,11 +14,11 @@ function textOf(value: unknown): string {
 }
 
 /** What a spec gives as a mark's tooltip, as text. */
-export function tipOf(value: unknown, nameOf: (key: string) => string): Tip {
+export function tipOf(value: unknown): Tip {
   if (typeof value !== "object" || value instanceof Date || Array.isArray(value))
     return { title: { text: textOf(value) }, rows: [] };
   const entries = Object.entries(value ?? {});
-  const rows = entries.slice(0, mostRows).map(([key, own]) => ({ name: { text: nameOf(key) }, value: textOf(own) }));
+  const rows = entries.slice(0, mostRows).map(([text, own]) => ({ name: { text }, value: textOf(own) }));
   if (entries.length > mostRows) rows.push({ name: { text: `and ${entries.length - mostRows} more` }, value: "" });
   return { rows };
 }

@@ -5,22 +5,17 @@ import type { Pointed } from "../Tooltip";
 import { newLog, type Rendered, rendererFor, run } from "../view";
 import { configOf } from "./config";
 import "./inert";
-import { rowsOf } from "./rows";
+import { fieldOf, rowsOf } from "./rows";
 import { tipOf } from "./tips";
 
 type Json = Record<string, unknown>;
 
 const source = "result_rows";
 
-/** Vega-Lite reads a dot or a bracket as a path into a value. A field that is a column's very name means that column. */
+/** A field that is a column's very name means that column, and not a path into another. */
 function copied(spec: unknown, columns: string[]): Json {
-  return JSON.parse(JSON.stringify(spec), (key, value) =>
-    key === "field" && columns.includes(value) ? value.replace(/[.[\]\\'"]/g, "\\$&") : value,
-  );
+  return JSON.parse(JSON.stringify(spec), (key, value) => (key === "field" && columns.includes(value) ? fieldOf(value) : value));
 }
-
-/** Titles and tooltips are made from the escaped field. */
-const unescaped = (text: string): string => text.replace(/\\([.[\]'"])/g, "$1");
 
 /** A single view takes the sheet's size where it has none. Several views keep theirs, and scroll. */
 function sized(spec: Json, sheet: Sheet): Json {
@@ -34,10 +29,7 @@ function sized(spec: Json, sheet: Sheet): Json {
 
 function compiled(spec: Json, sheet: Sheet, logger: LoggerInterface): Spec {
   try {
-    const vega = compile(spec as unknown as TopLevelSpec, { config: configOf(sheet.theme), logger }).spec;
-    return JSON.parse(JSON.stringify(vega), (key, value) =>
-      key === "title" && typeof value === "string" ? unescaped(value) : value,
-    );
+    return compile(spec as unknown as TopLevelSpec, { config: configOf(sheet.theme), logger }).spec;
   } catch (error) {
     // Vega-Lite checks little, and trips over what it does not know.
     if (!(error instanceof TypeError)) throw error;
@@ -63,9 +55,7 @@ export async function renderWritten(sheet: Sheet, container?: HTMLElement, point
     log.warnings.add("Links and images are left out, since a chart can load no URL.");
 
   const tooltip: TooltipHandler = (_handler, event, _item, value) =>
-    point?.(
-      value == null || value === "" ? undefined : { ...tipOf(value, unescaped), clientX: event.clientX, clientY: event.clientY },
-    );
+    point?.(value == null || value === "" ? undefined : { ...tipOf(value), clientX: event.clientX, clientY: event.clientY });
   // A param named "cursor" sets this element's cursor, which could be a URL.
   container?.classList.add("cursor-auto!");
   const view = await run(spec, container && { container, renderer: rendererFor(values.length), tooltip, hover: true }, log);
