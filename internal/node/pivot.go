@@ -1,7 +1,6 @@
 package node
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,9 +17,10 @@ func init() {
 	register(&Kind{
 		Field: spec.RecordOf(
 			spec.ListOf("by", spec.Column, "The columns that make a row. The rows are sorted by them."),
-			spec.Field{Key: "column", Type: spec.Column, Required: true, Doc: "The column whose values become columns, in their order. NULL is named `NULL`, and empty text `blank`."},
+			spec.ListOf("column", spec.Column, "The column whose values become columns, in their order. NULL is named `NULL`, and empty text `blank`. "+
+				"With several, each combination that occurs becomes a column, such as `2025_Q1`.").Needed(),
 			measuresField.Under("measures", "What goes in the cells. With several, a column is named VALUE_MEASURE.").Needed(),
-			spec.ListOf("values", spec.Constant, "Fixes the columns. The log tells of other values. Without it, even `check` has to compute the node's input."),
+			spec.ListOf("values", spec.Constant, "Fixes the columns, if `column` names one. The log tells of other values. Without it, even `check` has to compute the node's input."),
 			spec.Field{Key: "fill", Type: spec.Constant, Doc: "What goes in a cell that would be NULL."},
 		).Under("pivot", fmt.Sprintf("Turns the values of a column into columns: at most %d of them. `penstock show PIPE.NODE.groups` prints the same in long form.", MaxPivotColumns)),
 		Example: "pivot: {by: [customer_id], column: status, measures: {total: sum(amount)}, fill: 0}",
@@ -34,15 +34,18 @@ func pivotRecipe(n *Node) Recipe {
 		n.errorf(listed.Key, "the pivot would add %d columns, and the limit is %d", count, MaxPivotColumns)
 	} else if listed.Given && count == 0 {
 		n.errorf(listed.Key, "\"values\" needs at least one value")
+	} else if listed.Given && len(n.Get("column").Items) > 1 {
+		n.errorf(listed.Key, "\"values\" lists those of one column, and \"column\" names several").Hintf("compute one column from them first, or leave `values` out")
 	}
 	recipe := Recipe{
 		Stage: &Select{SQL: func(b *Builder) diag.Text {
 			columns := b.input().columns(n.Get("by"))
-			spread := b.input().column(n.Get("column").Text)
-			if among(columns, spread.Name) {
-				b.errorf(spread.sql, "column %q cannot make both the rows and the columns", spread.Name)
+			for _, spread := range b.input().columns(n.Get("column")) {
+				if among(columns, spread.Name) {
+					b.errorf(spread.sql, "column %q cannot make both the rows and the columns", spread.Name)
+				}
+				columns = append(columns, spread)
 			}
-			columns = append(columns, spread)
 			taken := namesOf(columns)
 			return grouped(b, sqlOf(columns), sqlOf(columns), each(measures, func(m *spec.Value) diag.Text { return named(m.SQL, taken.free(m.Key.Value)) }))
 		}},
@@ -51,7 +54,7 @@ func pivotRecipe(n *Node) Recipe {
 	recipe.Reduces, recipe.Sorted = true, true
 	if listed.Given {
 		recipe.Notices = []Notice{{Test: Test{Name: "unlisted", Place: listed.Key, Message: true}, Select: Select{Reads: []Port{Staged}, SQL: func(b *Builder) diag.Text {
-			spread := b.table(Staged).column(n.Get("column").Text)
+			spread := b.table(Staged).columns(n.Get("column"))[0]
 			return b.sql("SELECT 'warning' AS level, format('`values` leaves out {:,} of the values of {}, such as {}', count(*), %s, coalesce(min(%s), 'NULL')) AS message\n"+
 				"FROM (SELECT DISTINCT %s FROM %s WHERE %s = 0)\nHAVING count(*) > 0",
 				quote.Text(spread.Name), shown(spread.sql), spread.sql, b.table(Staged).from(), placeAmong(spread, listedValues(n, b, spread)))
@@ -60,61 +63,11 @@ func pivotRecipe(n *Node) Recipe {
 	return recipe
 }
 
-// heading is a value that becomes a column.
-type heading struct {
-	name  string
-	value diag.Text
-}
-
-func headingOf(text *string, value diag.Text) heading {
-	if text == nil {
-		return heading{"NULL", value}
-	}
-	return heading{cmp.Or(*text, "blank"), value}
-}
-
-func listedValues(n *Node, b *Builder, spread column) []heading {
-	var headings []heading
-	for _, v := range n.Get("values").Items {
-		text := &v.Text.Value
-		if !v.Given {
-			text = nil
-		}
-		h := headingOf(text, b.constantAs(v, asTypeOf(spread)))
-		if slices.ContainsFunc(headings, func(other heading) bool { return other.value.Value == h.value.Value }) {
-			b.errorf(v.Text, "%q is listed twice", h.name)
-		}
-		headings = append(headings, h)
-	}
-	return headings
-}
-
-func surveyedValues(n *Node, b *Builder, spread column) []heading {
-	most := MaxPivotColumns / len(n.Get("measures").Items)
-	texts, err := b.Survey(b.sql("SELECT CAST(v AS VARCHAR) FROM (SELECT DISTINCT %s AS v FROM %s ORDER BY v LIMIT %s)", spread.sql, b.table(Staged).from(), strconv.Itoa(most+1)))
-	if !b.failed(err) && len(texts) > most {
-		b.problems = append(b.problems, spread.sql.Errorf(diag.Compute, "column %q has more than %d values, and a pivot adds at most %d columns", spread.Name, most, MaxPivotColumns).
-			Hintf("filter or group the values first, list some under `values`, or use an aggregate"))
-		return nil
-	}
-	return each(texts, func(text *string) heading {
-		if text == nil {
-			return headingOf(nil, b.sql("NULL"))
-		}
-		return headingOf(text, b.sql("CAST(%s AS %s)", quote.Text(*text), spread.Type))
-	})
-}
-
-// placeAmong is the number of a row's heading, or 0.
-func placeAmong(spread column, headings []heading) diag.Text {
-	return sql(spread.sql, "coalesce(list_position([%s], %s), 0)", each(headings, func(h heading) diag.Text { return h.value }), spread.sql)
-}
-
 func pivot(n *Node, b *Builder) diag.Text {
 	t := b.table(Staged)
 	all, count := t.all(), len(n.Get("by").Items)
-	keys, spread, measures := all[:count], t.column(n.Get("column").Text), all[count+1:]
-	headings := listedValues(n, b, spread)
+	keys, spread, measures := all[:count], t.columns(n.Get("column")), all[count+len(n.Get("column").Items):]
+	headings := listedValues(n, b, spread[0])
 	if !n.Get("values").Given {
 		headings = surveyedValues(n, b, spread)
 	}
@@ -151,11 +104,16 @@ func pivot(n *Node, b *Builder) diag.Text {
 	place := quote.Name(t.names().free("place"))
 	var places, numbered []diag.Text
 	for i, h := range headings {
-		places, numbered = append(places, b.sql(strconv.Itoa(i+1))), append(numbered, b.sql("(%s, %s)", strconv.Itoa(i+1), h.value))
+		places, numbered = append(places, b.sql(strconv.Itoa(i+1))), append(numbered, b.sql("(%s, %s)", strconv.Itoa(i+1), diag.Join(h.values, ", ")))
 	}
-	return b.sql("SELECT %s\nFROM (\n  PIVOT (SELECT g.* EXCLUDE (%s), h.place AS %s FROM %s LEFT JOIN (VALUES %s) AS h(place, value) ON g.%s IS NOT DISTINCT FROM h.value)\n"+
+	var values, matches []diag.Text
+	for i, c := range spread {
+		values = append(values, b.sql("value_%s", strconv.Itoa(i+1)))
+		matches = append(matches, b.sql("g.%s IS NOT DISTINCT FROM h.%s", c.sql, values[i]))
+	}
+	return b.sql("SELECT %s\nFROM (\n  PIVOT (SELECT g.* EXCLUDE (%s), h.place AS %s FROM %s LEFT JOIN (VALUES %s) AS h(place, %s) ON %s)\n"+
 		"  ON %s IN (%s) USING %s\n) AS wide(%s)%s",
-		selected, spread.sql, place, t.called("g").from(), numbered, spread.sql,
+		selected, sqlOf(spread), place, t.called("g").from(), numbered, values, diag.Join(matches, " AND "),
 		place, diag.Join(places, ", "), each(measures, func(m column) diag.Text { return b.sql("first(%s)", m.sql) }),
 		quote.List(slices.Concat(each(keys, func(c column) string { return c.Name }), names), quote.Name), clause("\nORDER BY %s", sqlOf(keys)))
 }
