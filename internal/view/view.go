@@ -43,6 +43,3 @@ type Pivot struct {
 	// HideRepeats shows a row label once for each group. Exports keep them all.
 	HideRepeats bool `json:"hide_repeats,omitempty"`
 }
-
-// Check reports what is wrong with a view, whatever its source holds.
-func (v View) Check() error { return nil }
