@@ -77,7 +77,7 @@ func (e builderEngine) Survey(sql diag.Text) (texts []*string, err error) {
 	}
 	fusion := e.Fuse()
 	fusion.Read(rows)
-	if texts, err = e.Texts(fusion.With(sql)); err == nil {
+	if texts, err = e.Texts(fusion.With(sql)); err == nil && !e.policy.Fleeting {
 		e.store.Facts.Put(fact, texts)
 	}
 	return texts, err

@@ -60,7 +60,7 @@ func (s *Session) uncomputed(ctx context.Context, goal *plan.Step) []*plan.Step 
 
 // Draws reports whether computing a bound step would draw an answer that a look may keep.
 func (s *Session) Draws(ctx context.Context, goal *plan.Step) bool {
-	return s.policy.Tentative && slices.ContainsFunc(s.uncomputed(ctx, goal), (*plan.Step).Pinned)
+	return s.policy.Tentative && !s.policy.Fleeting && slices.ContainsFunc(s.uncomputed(ctx, goal), (*plan.Step).Pinned)
 }
 
 // retryByNode is what a run does with a fused statement that failed: the verdict of each node in turn stands.
@@ -89,7 +89,7 @@ func (s *Session) storeCheckpoints(ctx context.Context, nodes []*plan.Step) erro
 	var work Work
 	for _, step := range nodes {
 		undrawn[step] = step.Pinned() || slices.ContainsFunc(step.Inputs, func(input *plan.Step) bool { return undrawn[input] })
-		if step.Checkpoint() && !undrawn[step] {
+		if step.Checkpoint() && !undrawn[step] && !s.policy.Fleeting {
 			work.Hold = append(work.Hold, step)
 		}
 	}

@@ -84,6 +84,8 @@ type Policy struct {
 	Downloads source.Downloads
 	// Tentative lets a pinned step that no run has stored keep the answer of an earlier look.
 	Tentative bool
+	// Fleeting reads the cache, and adds no rows to it.
+	Fleeting bool
 	// Rebind binds even the steps that are stored, which gives each its SQL.
 	Rebind bool
 	// MayRead lists files beyond the plan's that later sessions on the engine may need.

@@ -151,6 +151,11 @@ func (c *Compiler) Condition(ctx context.Context, written string) (diag.Text, ji
 	return condition.SQL, values.UsedIn(condition.SQL.Value), step.Problems.Err()
 }
 
+// Output plans the rows of a pipe that is no part of the project.
+func (c *Compiler) Output(ctx context.Context, pipe *project.Pipe) (*Plan, error) {
+	return c.planOf(ctx, c.instantiate(ctx, pipe, nil).output)
+}
+
 // Query plans a SELECT over the sources and shared pipes. Each --param is text to its template.
 func (c *Compiler) Query(ctx context.Context, sql string) (*Plan, error) {
 	in := &instance{pipe: &project.Pipe{}, params: map[string]value.Value{}}
@@ -167,6 +172,10 @@ func (c *Compiler) Query(ctx context.Context, sql string) (*Plan, error) {
 	} else {
 		c.compileQuery(ctx, names{c: c, in: in, step: step}, expanded, values)
 	}
+	return c.planOf(ctx, step)
+}
+
+func (c *Compiler) planOf(ctx context.Context, step *Step) (*Plan, error) {
 	p := &Plan{Steps: Closure(step), Goals: []*Step{step}}
 	if problems := p.Problems(); len(problems) > 0 {
 		return nil, problems

@@ -8,6 +8,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/explore"
 	"penstock/internal/sample"
+	"penstock/internal/view"
 )
 
 // Charting asks for a chart of all of a target's rows.
@@ -20,16 +21,28 @@ type Charting struct {
 type Charted struct {
 	Figure   *chart.Figure    `json:"figure,omitempty"`
 	Sample   []string         `json:"sample,omitempty" doc:"The sources of which only a development sample was read."`
+	Warnings []string         `json:"warnings,omitempty" doc:"About the rows."`
 	Problems []Problem        `json:"problems"`
 	Unfit    *diag.Diagnostic `json:"unfit,omitempty"`
 }
 
 // Chart computes a chart, and stops what the panel asked for before.
 func (s *Service) Chart(ctx context.Context, panel string, c Charting) (charted Charted, err error) {
-	err = s.withRows(ctx, panel, Look{Target: c.Target}, func(ctx context.Context, _ *scene, rows *explore.Rows) error {
+	if c.View != nil {
+		c.View = &view.View{Source: c.View.Source, Params: c.View.Params, Fields: c.View.Fields, Filters: c.View.Filters}
+	}
+	c.Failing = ""
+	err = s.withRows(ctx, panel, Look{Target: c.Target}, func(ctx context.Context, sc *scene, rows *explore.Rows) error {
 		figure, err := rows.Chart(ctx, c.Chart)
-		if charted.Sample = samples(rows.Step()); err == nil {
-			charted.Figure = &figure
+		if err != nil {
+			return err
+		}
+		charted.Figure, charted.Sample = &figure, samples(rows.Step())
+		if !c.Stale {
+			err = sc.session.Recall(ctx, rows.Step())
+		}
+		for _, note := range sc.watcher.about(nil) {
+			charted.Warnings = append(charted.Warnings, note.Message)
 		}
 		return err
 	})
@@ -49,6 +62,9 @@ type Listing struct {
 
 // Values lists a column's values, and stops what the panel asked for before.
 func (s *Service) Values(ctx context.Context, panel string, l Listing) (values sample.Values, err error) {
+	if l.View != nil {
+		l.View = new(unfiltered(*l.View))
+	}
 	err = s.withRows(ctx, panel, Look{Target: l.Target}, func(ctx context.Context, _ *scene, rows *explore.Rows) error {
 		values, err = rows.Values(ctx, l.Column, l.Search)
 		return err

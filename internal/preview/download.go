@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -97,6 +98,8 @@ func (s *Service) write(ctx context.Context, sc *scene, d Download, watcher *wat
 	prepared := handout.File{File: file, Name: sc.step.Rows().Name + "." + d.Format}
 	if d.Failing != "" {
 		prepared.Name = sc.node.Name + " failing " + d.Failing + "." + d.Format
+	} else if d.View != nil || d.Query != nil {
+		prepared.Name = cmp.Or(d.Box, "rows") + "." + d.Format
 	}
 	for _, sampled := range samples(rows.Step()) {
 		prepared.Notes = append(prepared.Notes, "the rows come from a development sample of "+sampled)

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/edit"
 	"penstock/internal/plan"
+	"penstock/internal/view"
 	"penstock/internal/workspace"
 )
 
@@ -114,6 +116,9 @@ func (p placer) node(name string) *edit.Node {
 
 // asProblems turns an error that is the project's fault into an answer.
 func (p placer) asProblems(err error) ([]Problem, error) {
+	if fault, ok := errors.AsType[*view.Fault](err); ok {
+		return []Problem{{Diagnostic: *fault.Diagnostic, Setting: fault.Setting}}, nil
+	}
 	if problems := diag.In(err); problems != nil || err == nil {
 		return p.place(problems), nil
 	}

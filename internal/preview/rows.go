@@ -15,6 +15,8 @@ import (
 const (
 	// Limit is the number of rows in a page.
 	Limit = 100
+	// ViewLimit is the number of rows that the Viewer shows.
+	ViewLimit = 500
 	// Clip is the most characters of a cell that a page holds.
 	Clip = 10_000
 	// farthest lies beyond any result, and is safe to add to.
@@ -90,9 +92,10 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 	window := sample.Window{Offset: min(paging.Offset, farthest), Limit: Limit, Clip: Clip + 1}
 	if paging.Whole > 0 {
 		window.Limit, window.Clip = paging.Whole, 0
+	} else if paging.View != nil {
+		window.Limit = ViewLimit
 	}
-	// Storing gives rows their identity. A large draft changes too often for that to be worth the wait.
-	if window.Offset > 0 || window.Limit > Limit || paging.Sample.Rows == sample.Random || (rows.Chosen() && (standing.State == "valid" || !step.Large())) {
+	if paging.needsStoring(ctx, rows, standing) {
 		if err := s.store(ctx, sc, rows); err != nil {
 			return err
 		}
@@ -116,14 +119,31 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 		return nil
 	}
 	err = sc.session.Recall(ctx, step)
-	if answer.Notes = watcher.about(step); sc.key == sc.session.Lineage(step) { // the keeper works on samples only
+	if answer.Notes = watcher.about(step); paging.View == nil && sc.key == sc.session.Lineage(step) { // the keeper works on samples only
 		s.keeper.wish(paging.Target, sc.plan)
 	}
 	return err
 }
 
+// needsStoring reports whether the page needs rows that have an identity. A large draft changes too often for that to be worth the wait.
+func (p Paging) needsStoring(ctx context.Context, rows *explore.Rows, standing Standing) bool {
+	switch small := !rows.Step().Large(); {
+	case p.View != nil:
+		return p.Offset > 0 || p.Sample.Rows == sample.Random
+	case p.Offset > 0 || p.Whole > Limit || p.Sample.Rows == sample.Random:
+		return true
+	case p.Query != nil && small && rows.Draws(ctx): // its chart and its download must show these very rows
+		return true
+	default:
+		return rows.Chosen() && (standing.State == "valid" || small)
+	}
+}
+
 // store does nothing for rows that are stored.
 func (s *Service) store(ctx context.Context, sc *scene, rows *explore.Rows) error {
+	if sc.written.Text != "" {
+		return diag.Usagef("the rows of a view are never stored, and this needs them to be").Hintf("change the view itself, or turn it into a pipe")
+	}
 	if table, err := sc.session.Stored(ctx, rows.Step()); err != nil || table.Edition != "" {
 		return err
 	}

@@ -39,15 +39,22 @@ type scene struct {
 	// key is that of the box's Facts.
 	key      string
 	statuses map[string]run.Status
+	watcher  *watcher
+	// written is the pipe that a view was last compiled as.
+	written view.Pipe
 }
 
 // compile never takes a path for a source, as `penstock show` does.
 func (t Target) compile(ctx context.Context, w *workspace.Workspace, sampled bool) (sc *scene, err error) {
 	sc = &scene{Workspace: w}
-	if sc.compiler, err = w.Compiler(t.request(sampled)); err != nil {
+	if sc.compiler, err = w.Compiler(t.request(sampled && t.View == nil && t.Query == nil)); err != nil {
 		return sc, err
 	}
-	if t.Pipe == "" {
+	if t.View != nil {
+		sc.plan, err = sc.planView(ctx, t)
+	} else if t.Query != nil {
+		sc.plan, err = t.Query.plan(ctx, sc.compiler)
+	} else if t.Pipe == "" {
 		sc.plan, err = sc.compiler.Targets(ctx, []string{"source:" + t.Box}, false)
 	} else if sc.canvas, err = sc.compiler.Canvas(ctx, t.Pipe, t.Within); err == nil {
 		sc.plan, err = sc.canvas.Look(t.Box)
@@ -72,11 +79,15 @@ func (t Target) compile(ctx context.Context, w *workspace.Workspace, sampled boo
 
 // staged calls work with the target's scene.
 func (t Target) staged(ctx context.Context, w *workspace.Workspace, policy compute.Policy, monitor *watcher, work func(*scene) error) (*scene, error) {
+	policy.Fleeting = t.View != nil
 	sc, err := t.stage(ctx, w, policy, monitor)
-	if err == nil {
+	if sc.watcher = monitor; err == nil {
 		err = work(sc)
 	}
-	return sc, w.Hiding(sc.compiler, err)
+	if err = w.Hiding(sc.compiler, err); t.View != nil {
+		err = sc.blameView(err)
+	}
+	return sc, err
 }
 
 // stage gives the scene on the development samples, unless the full data has a valid result.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"testing/fstest"
 	"time"
 
 	"penstock/internal/diag"
@@ -57,6 +58,11 @@ func (p *Pipe) NodeNames() []string {
 		names[i] = node.Name.Value
 	}
 	return names
+}
+
+// Loose reads a pipe that is in no file of the project, as if it were in this one.
+func (p *Project) Loose(file, text string) *Pipe {
+	return loadPipe(fstest.MapFS{file: {Data: []byte(text)}}, file, p.Zone)
 }
 
 func loadPipe(files fs.FS, file string, zone *time.Location) *Pipe {

@@ -882,6 +882,8 @@ export interface components {
             /** @description The sources of which only a development sample was read. */
             sample?: string[];
             unfit?: components["schemas"]["DiagDiagnostic"];
+            /** @description About the rows. */
+            warnings?: string[];
         };
         PreviewCharting: {
             box: string;
