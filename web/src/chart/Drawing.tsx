@@ -30,7 +30,7 @@ export function Drawing({ drawing, paused }: { drawing: ReturnType<typeof useFig
         )}
       </div>
       <div
-        aria-busy={Boolean(busy || paused)}
+        aria-busy={Boolean(busy)}
         className={classes("veiled flex min-h-0 flex-1 flex-col", Boolean(busy || paused || trouble) && "outdated")}
       >
         {drawn?.figure.empty ? (

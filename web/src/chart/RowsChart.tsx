@@ -54,7 +54,7 @@ export function RowsChart({ previewer, box, output, host, columns, excuse }: Pro
     </button>
   );
   return (
-    <>
+    <div aria-busy={!ready && !rowless} className="flex min-h-0 flex-1 flex-col">
       {rowless && (
         <Notice tone={excuse || !problem ? "info" : "bad"} actions={!excuse && problem && again}>
           {excuse ?? <Prose>{problem ?? "There are no rows to draw yet."}</Prose>}
@@ -63,6 +63,6 @@ export function RowsChart({ previewer, box, output, host, columns, excuse }: Pro
       )}
       {listed.error && <Notice tone="bad">The saved charts cannot be read: {listed.error.message}</Notice>}
       {stays && <SavedCharts {...held} host={host} paused={!ready} />}
-    </>
+    </div>
   );
 }

@@ -43,6 +43,13 @@ export function SavedCharts(props: Charted & { host: Host; paused: boolean }): R
   const original = stored && !stored.problem ? stored.chart : suggest(columns);
   const chart = edits.get(name) ?? original;
 
+  const landed = stored && isSameChart(edits.get(name), stored.chart);
+  useEffect(() => {
+    if (landed) editChart(output, name);
+    // A chart that someone else saves must not take the open one's place.
+    if (name && chosen === undefined) chooseChart(output, name);
+  }, [output, name, chosen, landed]);
+
   const link = name || saved.length > 0 ? name : undefined;
   useEffect(() => {
     const page = location.pathname;

@@ -26,10 +26,12 @@ type Props = {
 export function Saving({ output, address, host, saved, edits, name, chart }: Props): ReactNode {
   const stored = saved.find((other) => other.name === name);
   const edited = edits.has(name);
-  const write = async (as: string, written?: Chart): Promise<void> => {
-    if (!(await writeChart(host, address, as, written))) return;
-    chooseChart(output, written && as);
+  // The settings stay unsaved, under their new name, until the list has them.
+  const write = async (as: string): Promise<void> => {
+    if (!(await writeChart(host, address, as, chart))) return;
     editChart(output, name);
+    editChart(output, as, chart);
+    chooseChart(output, as);
   };
   const saveAs = async (): Promise<void> => {
     const refuse = (typed: string): string | undefined =>
@@ -37,10 +39,13 @@ export function Saving({ output, address, host, saved, edits, name, chart }: Pro
     const detail = "It is saved in charts.json, for everyone who opens the project.";
     const initial = stored ? `${name} (copy)` : name || titleOf(chart);
     const as = await ask({ title: "Save the chart", detail, action: "Save", name: { initial, refuse } });
-    if (as) await write(as, chart);
+    if (as) await write(as);
   };
   const remove = async (): Promise<void> => {
-    if (await ask({ title: `Delete the chart “${name}”?`, action: "Delete" })) await write(name);
+    const sure = await ask({ title: `Delete the chart “${name}”?`, action: "Delete" });
+    if (!sure || !(await writeChart(host, address, name))) return;
+    editChart(output, name);
+    chooseChart(output, saved.find((other) => other !== stored)?.name ?? "");
   };
   const item = (label: string, enabled: boolean, run: () => Promise<void>): ReactNode => (
     // The action waits for the menu to close, or that would take the focus from its dialog.
@@ -73,7 +78,7 @@ export function Saving({ output, address, host, saved, edits, name, chart }: Pro
         type="button"
         className="button h-6"
         disabled={stored && !stored.problem && !edited}
-        onClick={() => (stored ? write(name, chart) : saveAs()).catch(complain)}
+        onClick={() => (stored ? write(name) : saveAs()).catch(complain)}
       >
         Save chart
       </button>

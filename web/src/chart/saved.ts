@@ -12,14 +12,14 @@ export const savedCharts = ({ address, moves }: Place) =>
     queryKey: ["charts", address, moves],
     queryFn: () => answer(api.POST("/api/charts", { body: { address, moves } })),
     staleTime: Infinity,
+    placeholderData: (before, query) => (query?.queryKey[1] === address ? before : undefined),
   });
 
-/** Saves a chart or, with none, deletes it. It reports whether it did, once the list shows so. */
+/** Saves a chart or, with none, deletes it. It reports whether it did. */
 export async function writeChart(host: Host, address: string, name: string, chart?: Chart): Promise<boolean> {
   if (!(await host.settleNames())) return false;
   await answer(api.PUT("/api/charts", { body: { address, name, chart } }));
   announce("files");
-  await queryClient.invalidateQueries({ queryKey: ["charts", address] }, { cancelRefetch: false });
   return true;
 }
 
