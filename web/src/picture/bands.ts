@@ -88,7 +88,7 @@ export function bands(sheet: Sheet, options: Options): Bands {
   let layers: Layer[];
   if (lying) {
     const x = rowGutter(names, sheet);
-    box = { x, y, width: width - x - right - 8, height: Math.min(height - y - under, n * (56 + 8 * lanes)) };
+    box = { x, y, width: width - x - right - 8, height: Math.min(height - y - under, n * (96 + 8 * lanes)) };
     axis = axisOf(box.width / 110, noteWidth && (noteWidth + 10) / (box.width - 2 * noteWidth));
     layers = [...bottomAxis(axis, box, sheet, true), rowLabels(names, box, sheet)];
     if (!bare) layers.push(foot(measure, box, { ...sheet, height: y + box.height + under }));
@@ -104,7 +104,7 @@ export function bands(sheet: Sheet, options: Options): Bands {
 
   const step = (lying ? box.height : box.width) / n;
   const at = lying ? across(axis, box) : upward(axis, box);
-  const thickness = Math.min(step * 0.76, lying ? 28 + 8 * lanes : 56 + 24 * lanes);
+  const thickness = Math.min(step * 0.76, lying ? 48 + 8 * lanes : 56 + 24 * lanes);
   const point: Bands["point"] = (category, value, aside = 0) => {
     const middle = (lying ? box.y : box.x) + (category + 0.5) * step + aside;
     return lying ? { x: at(value), y: middle } : { x: middle, y: at(value) };

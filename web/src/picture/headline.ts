@@ -28,8 +28,10 @@ export const scope = ({ chart, figure }: Sheet): string =>
     ? `${measureName(chart.value)}, over ${figure.rows === 1 ? "" : "all "}${count(figure.rows, "row")}`
     : "Count of all rows";
 
+/** Shrinks before it cuts, since it may hold a number. */
 export const line = (text: string, room: number, { theme }: Sheet, style?: Item): Item => {
-  const own = { fontSize: 13, fill: theme.quiet, ...style };
+  const fontSize = [13, 12, 11].find((fontSize) => widthOf(text, theme, { ...style, fontSize }) <= room) ?? 10;
+  const own = { fontSize, fill: theme.quiet, ...style };
   return { ...own, text: fitted(text, room, theme, own) };
 };
 

@@ -10,16 +10,20 @@ import { placesOf, skips } from "../places";
 import { colourOf, pairOf, pairTip } from "../series";
 import { texts } from "../text";
 
-/** An axis with as many steps as another, so that both share one grid. */
+/** An axis with as many steps as another, so that both share one grid, and their zero where the signs allow. */
 function alongside(other: Axis, values: (number | undefined)[], whole: boolean): Axis {
   const steps = Math.max(1, other.ticks.length - 1);
   const [low, high] = extent([0, ...values]);
   if (steps === 1 && low < 0 && high > 0) return valueAxis(values, 2, whole, true);
-  const power = 10 ** Math.floor(Math.log10((high - low || 1) / steps));
+  const below = other.ticks.filter(({ value }) => value < 0).length;
+  const sharesZero = (low === 0 || below > 0) && (high === 0 || below < steps);
+  const first = (size: number): number => (sharesZero ? -below : Math.floor(low / size));
   const reaches = (size: number): boolean =>
-    (!whole || Number.isInteger(size)) && (Math.floor(low / size) + steps) * size >= high;
-  const step = [1, 2, 2.5, 4, 5, 10, 20, 25, 40, 50].map((times) => times * power).find(reaches) ?? 100 * power;
-  const ticks = Array.from({ length: steps + 1 }, (_, i) => Number(((Math.floor(low / step) + i) * step).toPrecision(12)));
+    (!whole || Number.isInteger(size)) && first(size) * size <= low && (first(size) + steps) * size >= high;
+  const power = 10 ** Math.floor(Math.log10((high - low || 1) / steps));
+  const sizes = [power, 10 * power, 100 * power].flatMap((ten) => [1, 2, 2.5, 4, 5].map((times) => times * ten));
+  const step = sizes.find(reaches) ?? 1000 * power;
+  const ticks = Array.from({ length: steps + 1 }, (_, i) => Number(((first(step) + i) * step).toPrecision(12)));
   const labels = tickLabels(ticks);
   return { low: ticks[0] ?? 0, high: ticks[steps] ?? 1, ticks: ticks.map((value, i) => ({ value, text: labels[i] ?? "" })) };
 }

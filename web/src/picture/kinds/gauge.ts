@@ -28,7 +28,7 @@ export function gauge(sheet: Sheet): Drawing {
 
   const remarks = [
     outside(value) && `The value is ${outside(value)}`,
-    target !== undefined && `Target ${exact(String(target))}${outside(target) ? `, ${outside(target)}` : ""}`,
+    target !== undefined && `Target ${exact(String(target))}${outside(target) ? ", out of range" : ""}`,
   ].filter(Boolean);
   const under = remarks.length > 0 ? 62 : 44;
   const radius = Math.max(30, Math.min(260, height - under - 30, width / 2 - 64));

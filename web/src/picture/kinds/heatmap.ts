@@ -65,7 +65,7 @@ export function heatmap(sheet: Sheet): Drawing {
   const rowNames = rows.map(({ name }) => name);
   const labels = columnLabels(columns, width - rowGutter(rowNames, sheet) - margin - 4, sheet);
   const [x, y] = [Math.max(rowGutter(rowNames, sheet), labels.overhang), top.bottom + labels.depth - 6];
-  const tall = Math.max(rowHeight - 2, Math.min(72, (height - y - 8) / rows.length));
+  const tall = Math.max(rowHeight - 2, Math.min(112, (height - y - 8) / rows.length));
   const box = { x, y, width: width - x - margin - 4, height: tall * rows.length };
   const wide = box.width / columns.length;
   const cellAt = (i: number) => ({

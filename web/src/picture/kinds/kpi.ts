@@ -58,13 +58,13 @@ export function kpi(sheet: Sheet): Drawing {
   const { figure, theme, width, height } = sheet;
   const names = categoryNames(figure);
   const trend = names.length > 0;
-  const beside = trend && height < 380;
+  const beside = trend && height < 380 && width >= 560;
   const span = Math.min(width - 4 * margin, beside ? 920 : 760);
   const [left, room] = [(width - span) / 2, beside ? span * 0.46 : span];
-  const size = Math.min(96, height * 0.26);
+  const size = Math.min(96, height * 0.26, width / 10);
   const changes = changeLines(sheet, names, room);
   const block = size + 26 + changes.length * 22;
-  const trendHeight = beside ? Math.min(120, height - 80) : Math.min(220, height - block - 120);
+  const trendHeight = beside ? Math.min(120, height - 80) : Math.max(16, Math.min(220, height - block - 80));
   const top = (height - block - (trend && !beside ? trendHeight + 60 : 0)) / 2;
   const place = { x: left + room / 2, align: "center" };
   const box = beside

@@ -60,18 +60,18 @@ export async function treemap(sheet: Sheet): Promise<Drawing> {
 
   // A category's name lies over its largest tile, which is at its top left.
   const titles = groups.map(({ x, y, width, height }, i) => {
-    const [name, ink] = [names[i], inkOn(tiles.find(({ point }) => point.category === i)?.fill ?? theme.other)];
+    const name = names[i];
     if (!name || width < 44 || height < 22) return undefined;
     const label = named(name, width - 16, theme, { fontWeight: 600 });
     const plate = { x: x + 3, y: y + 3, width: widthOf(String(label.text), theme, label) + 10, height: 17 };
-    return { plate, label: { ...label, x: x + 8, y: y + 12, fill: nested ? theme.ink : ink } };
+    return { plate, label: { ...label, x: x + 8, y: y + 12 } };
   });
   const notes = tiles.map(({ point, size, box, fill }) => {
     const down = box.y - (groups[point.category]?.y ?? 0) < 20 ? 29 : 12;
     const text = [`${brief(size)} · ${share(size, whole)}`, share(size, whole)].find(
       (text) => widthOf(text, theme) <= box.width - 12,
     );
-    return !!text && box.height >= down + 9 && { x: box.x + 8, y: box.y + down, text, fill: inkOn(fill) };
+    return !!text && box.height >= down + 9 && { x: box.x + 8, y: box.y + down, text, fill: nested ? inkOn(fill) : theme.ink };
   });
   return {
     layers: [
@@ -80,7 +80,7 @@ export async function treemap(sheet: Sheet): Promise<Drawing> {
         "rect",
         "tiles",
         tiles.map(({ box, fill }) => ({ ...box, fill })),
-        { stroke: theme.page, strokeWidth: nested ? 0.5 : 1.5 },
+        { stroke: theme.page, strokeWidth: nested ? 0.5 : 2, fillOpacity: nested ? 1 : 0.3 },
       ),
       layer("rect", "groups", nested ? groups : [], { stroke: theme.page, strokeWidth: 3 }),
       layer("rect", "plates", nested ? titles.map((title) => title?.plate) : [], {
