@@ -2,7 +2,6 @@ package present
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -14,8 +13,6 @@ import (
 const (
 	// maxProblems is how many are told of one file.
 	maxProblems = 100
-	// maxDepth keeps a spec far from the depth at which a whole file could no longer be read.
-	maxDepth = 100
 
 	anObject = "an object, in { }"
 )
@@ -73,8 +70,6 @@ func faults(v *value, t reflect.Type) (found []fault) {
 	if t == reflect.TypeFor[json.RawMessage]() {
 		if !v.isObject() {
 			return []fault{mismatch(v, anObject)}
-		} else if v.depth() > maxDepth {
-			return []fault{mismatch(v, fmt.Sprintf("at most %d levels deep", maxDepth))}
 		}
 		return nil
 	}

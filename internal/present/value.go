@@ -106,14 +106,6 @@ func last(values []*value) *value {
 	return values[len(values)-1]
 }
 
-// depth counts the levels of objects and lists that hold anything.
-func (v *value) depth() (levels int) {
-	for _, part := range v.parts {
-		levels = max(levels, part.depth()+1)
-	}
-	return levels
-}
-
 // latest leaves out the members whose keys come again.
 func latest(members []*value) (kept []*value) {
 	seen := map[string]bool{}
