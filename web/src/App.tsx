@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { Route, Switch } from "wouter";
 import { useProjectQuery } from "./api/queries";
 import { EditorPage } from "./editor/EditorPage";
+import { ExplorePage } from "./explore/ExplorePage";
 import { FilePage } from "./home/FilePage";
 import { Home } from "./home/Home";
 import { RunPage } from "./home/RunPage";
@@ -15,6 +16,7 @@ import { Notice } from "./ui/Notice";
 import { Page } from "./ui/Page";
 import { Toasts } from "./ui/toast";
 import { nameIn } from "./ui/urls";
+import { ViewerPage } from "./viewer/ViewerPage";
 
 export function App(): ReactNode {
   const { data: project, error } = useProjectQuery();
@@ -34,6 +36,8 @@ export function App(): ReactNode {
         </Route>
         <Route path="/sources/:name">{({ name }) => <SourcePage key={name} name={nameIn(name)} />}</Route>
         <Route path="/files/:path">{({ path }) => <FilePage key={path} path={nameIn(path)} />}</Route>
+        <Route path="/explore" component={ExplorePage} />
+        <Route path="/viewer" component={ViewerPage} />
         <Route path="/sql" component={QueryPage} />
         <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
         <Page title="Not found">

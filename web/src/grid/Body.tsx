@@ -9,7 +9,7 @@ import { isNested } from "./text";
 import { mostShown } from "./useWidths";
 
 /** Spaces at the ends and line breaks are made visible, since they are what a cleaning step is about. */
-function contentOf(cell: string | null, clip: number): ReactNode {
+export function contentOf(cell: string | null, clip: number): ReactNode {
   if (cell === null) return <span className="text-quiet text-xs italic">NULL</span>;
   if (cell === "") return <span className="rounded-sm bg-hover px-1 text-quiet text-xs">empty</span>;
   const text = cell.slice(0, mostShown).replace(/\r?\n/g, "↵") + (cell.length > mostShown || isClipped(cell, clip) ? "…" : "");

@@ -14,6 +14,7 @@ import { newPipe } from "./newPipe";
 import { Panel } from "./Panel";
 import { ProjectGraph } from "./ProjectGraph";
 import { RunList } from "./RunList";
+import { SavedViews } from "./SavedViews";
 import { chooseFiles } from "./Uploads";
 
 const recent = 8;
@@ -44,7 +45,10 @@ export function Home(): ReactNode {
               {overview && <ProjectGraph project={project} summaries={overview.pipes} />}
             </div>
           )}
-          <Pipes summaries={overview?.pipes ?? []} />
+          <div className="grid gap-5">
+            <Pipes summaries={overview?.pipes ?? []} />
+            <SavedViews />
+          </div>
           <Sources />
           {overview && overview.problems.length > 0 && (
             <div className="col-span-2">
