@@ -69,6 +69,11 @@ func (f *Folder) Describe(address, column, text string) error {
 	})
 }
 
+// CopyEntries gives a definition the views, charts and descriptions of another, whose unsaved moves they follow.
+func (f *Folder) CopyEntries(from, to string, moves present.Moves) error {
+	return f.change(func(files fs.FS) ([]present.Change, error) { return present.Copy(files, from, to, moves) })
+}
+
 // change reads and writes under one lock, so that two editors never undo each other.
 func (f *Folder) change(workOut func(fs.FS) ([]present.Change, error)) error {
 	return f.writing(func(t tree) error {

@@ -96,3 +96,11 @@ func TestABrokenFileStopsOnlyTheMovesThatItMayConcern(t *testing.T) {
 		same(t, d.text(viewsFile), c.text)
 	}
 }
+
+func TestACopyTakesTheEntriesAndLeavesTheOriginal(t *testing.T) {
+	d := newDisk(t, chartsFile, `{"outputs": {"p.a": 1, "P.a.rejects": 2, "p.b": 3, "p.c": 4, "pp.a": 5}}`)
+	d.apply(Copy(d, "pipes/p.yaml", "pipes/eu/q.yaml", Moves{"a": "z", "b": ""}))
+	same(t, d.compact(chartsFile), "{P.a.rejects:2,p.a:1,p.b:3,p.c:4,pp.a:5,q.c:4,q.z:1,q.z.rejects:2}")
+	same(t, len(d.MapFS), 1)
+	refused(t, errorOf(Copy(d, "pipes/p.yaml", "sources/q.yaml", nil)), "only pipes and templates")
+}

@@ -30,7 +30,17 @@ type Description struct {
 	Text    string `json:"text"`
 }
 
+// Copying names two definitions by their paths. The moves are the unsaved ones of the first.
+type Copying struct {
+	From  string        `json:"from"`
+	To    string        `json:"to"`
+	Moves present.Moves `json:"moves,omitempty"`
+}
+
 func (s *Server) presentationRoutes(api huma.API) {
+	route(api, "POST /api/copies", "copy-entries", "Give a pipe the views, charts and descriptions of another", func(_ context.Context, in *struct{ Body Copying }) (done, error) {
+		return done{}, s.folder.CopyEntries(in.Body.From, in.Body.To, in.Body.Moves)
+	})
 	route(api, "POST /api/views", "list-views", "List an output's saved views", func(_ context.Context, in *struct{ Body Place }) ([]present.View, error) {
 		views, err := present.ReadViews(os.DirFS(s.config.Root), in.Body.Moves)
 		return views.At(in.Body.Address), err

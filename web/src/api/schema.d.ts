@@ -90,6 +90,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/copies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a pipe the views, charts and descriptions of another */
+        post: operations["copy-entries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/counts/{panel}": {
         parameters: {
             query?: never;
@@ -673,6 +690,13 @@ export interface components {
         ChartTable: {
             columns: components["schemas"]["TabularColumn"][];
             rows: (string | null)[][];
+        };
+        Copying: {
+            from: string;
+            moves?: {
+                [key: string]: string;
+            };
+            to: string;
         };
         Definition: {
             description: string;
@@ -1562,6 +1586,7 @@ export type ChartMeasure = components['schemas']['ChartMeasure'];
 export type ChartPoint = components['schemas']['ChartPoint'];
 export type ChartSaving = components['schemas']['ChartSaving'];
 export type ChartTable = components['schemas']['ChartTable'];
+export type Copying = components['schemas']['Copying'];
 export type Definition = components['schemas']['Definition'];
 export type Description = components['schemas']['Description'];
 export type DiagDiagnostic = components['schemas']['DiagDiagnostic'];
@@ -1846,6 +1871,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PreviewColumns"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "copy-entries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Copying"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
             /** @description Error */

@@ -2,7 +2,7 @@ import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
 import { get, put } from "../form/value";
 import { refuseFileName } from "../home/newPipe";
-import { opened, pinned } from "../state/document";
+import { movesOf, opened, pinned } from "../state/document";
 import {
   askToDiscard,
   discardDocument,
@@ -61,7 +61,10 @@ export async function saveAs(editor: Editor): Promise<void> {
   useDocuments.setState({ [saved.path]: opened(saved) });
   announce("files");
   go(pipeUrl(nameOfFile(saved.path)));
-  if (saved.path !== editor.pipeFile) forget(editor.pipeFile);
+  if (saved.path === editor.pipeFile) return;
+  const moves = movesOf(useDocuments.getState()[editor.pipeFile]);
+  forget(editor.pipeFile);
+  await answer(api.POST("/api/copies", { body: { from: editor.pipeFile, to: saved.path, moves } }));
 }
 
 export const unsavedIn = (editor: Editor): string[] =>
