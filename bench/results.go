@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -14,12 +13,7 @@ const resultSQL = "SELECT * FROM lineitem WHERE l_orderkey <= %d"
 
 // results times the panel on a stored result of five million rows.
 func results(r *report) {
-	lineitem, dir := filepath.Join(retailData("parquet"), "data/lineitem.parquet"), filepath.Join(*work, "results")
-	check(os.RemoveAll(dir))
-	write(filepath.Join(dir, "penstock.yaml"), "name: results\n")
-	write(filepath.Join(dir, "sources/lineitem.yaml"), "file: lineitem.parquet\n")
-	check(os.Symlink(lineitem, filepath.Join(dir, "lineitem.parquet")))
-	bareSQL(dir, "bare.sql", fmt.Sprintf("CREATE VIEW lineitem AS FROM 'lineitem.parquet'; ATTACH 'bare.duckdb' (STORAGE_VERSION 'latest'); CREATE TABLE bare.result AS "+resultSQL, 5_000_000)).run()
+	dir := lineitemProject("results", fmt.Sprintf(resultSQL, 5_000_000))
 	b := startBrowser()
 	defer b.stop()
 	// The searches come last, since the bare one reads every column, and would warm them for the statistics.

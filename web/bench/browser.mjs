@@ -40,6 +40,8 @@ async function time(act, event, selector, afterBusy) {
 
 const rowsOf = (node) => `[data-rows-of${node ? `="${node}"` : ""}][aria-busy=false] td`;
 
+const picture = "[data-chart][aria-busy=false]";
+
 /** Waits for the count, and so for the engine to be idle, as a user does who reads the rows. */
 async function counted() {
   await page.locator("[aria-label=Results] header [role=status]", { hasText: /^[\d,]+ (of|rows?)/ }).waitFor();
@@ -100,6 +102,14 @@ const calls = {
     const took = await time(() => button.click(), "pointerup", "[aria-label^=Histogram]", false);
     await page.getByRole("tab", { name: "Data" }).click();
     return took;
+  },
+  async openChart() {
+    await counted();
+    return time(() => page.getByRole("tab", { name: "Chart" }).click(), "pointerdown", picture, false);
+  },
+  async chart(name) {
+    await page.waitForTimeout(500);
+    return time(() => page.getByRole("combobox", { name: "Saved charts" }).selectOption({ label: name }), "input", picture, true);
   },
   /** Gives the frames a second while the canvas is scrolled by a wheel, once in every frame. */
   async pan() {
