@@ -6,6 +6,7 @@ import "slices"
 type answer struct {
 	cells            []cell // in the order of drawing
 	categories, rows [verdicts]int64
+	valued, sized    int64 // of the drawable categories, those that have a value, and a finite one
 	series           int64
 	other, total     *string
 }
@@ -29,7 +30,11 @@ func (a *answer) add(row []any) error {
 	case pointPart:
 		a.cells = append(a.cells, cell{verdict(row[1].(int32)), row[2].(int64), row[4].(int64), text(3), text(5), text(6), text(7)})
 	case tallyPart:
-		a.categories[row[1].(int32)], a.rows[row[1].(int32)] = row[8].(int64), row[9].(int64)
+		v := verdict(row[1].(int32))
+		a.categories[v], a.rows[v] = row[8].(int64), row[9].(int64)
+		if v == drawable {
+			a.valued, a.sized = row[10].(int64), row[11].(int64)
+		}
 	case seriesPart:
 		a.series = row[8].(int64)
 	case otherPart:

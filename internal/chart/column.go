@@ -3,16 +3,11 @@ package chart
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"slices"
 
 	"penstock/internal/diag"
 	"penstock/internal/sample"
 	"penstock/internal/tabular"
 )
-
-// longLabel is the most characters of a label that are kept.
-const longLabel = 200
 
 // column is one of the table's, with the name that it has in SQL.
 type column struct {
@@ -44,90 +39,6 @@ func (c column) onClock(value string) string {
 	return value
 }
 
-// dimension is a column that makes categories or series.
-type dimension struct {
-	column
-	period period // the zero period leaves each value alone
-}
-
-// key is what rows are grouped by. Labels are made afterwards, so they can never merge two groups.
-func (d dimension) key() string {
-	switch d.period.name {
-	case "":
-		return d.cell
-	case "day":
-		return d.moment(d.cell) + "::DATE" // a third of the cost of date_trunc
-	}
-	return fmt.Sprintf("date_trunc('%s', %s)", d.period, d.moment(d.cell))
-}
-
-// axis tells what the labels are, provided that they are ordinary ones.
-func (d dimension) axis() string {
-	switch {
-	case d.IsNumber():
-		return "number"
-	case d.Is("DATE") || slices.Contains(calendar, d.period):
-		return "date"
-	case d.dated():
-		return "timestamp"
-	}
-	return "category"
-}
-
-// ordered reports whether the values' own order means more to a reader than their sizes do.
-func (d dimension) ordered() bool {
-	return d.IsNumber() || d.dated() || d.Is("TIME") || d.Is("INTERVAL")
-}
-
-// placed is the condition that a key has a place on the axis.
-func (d dimension) placed(key string) string {
-	switch {
-	case d.axis() == "category":
-		return "true"
-	case d.IsFloat() || d.period.name != "":
-		return "isfinite(" + key + ")"
-	case d.dated():
-		return "isfinite(" + d.onClock(key) + ")"
-	}
-	return key + " IS NOT NULL"
-}
-
-// label keeps one character more than a Label does, to tell that there were more.
-func (d dimension) label(key string) string {
-	switch {
-	case d.axis() == "date":
-		key += "::DATE"
-	case d.period.name == "":
-		key = d.onClock(key)
-	}
-	return fmt.Sprintf("left(%s::VARCHAR, %d)", key, longLabel+1)
-}
-
-func newLabel(text *string) Label {
-	if text != nil && len(*text) > longLabel {
-		if letters := []rune(*text); len(letters) > longLabel {
-			text = new(string(letters[:longLabel]) + "…")
-		}
-	}
-	return Label{Text: text}
-}
-
-var ordinaryLabels = map[string]*regexp.Regexp{
-	"number":    regexp.MustCompile(`^-?[\d.]+(e[+-]\d+)?$`),
-	"date":      regexp.MustCompile(`^\d{4}-\d\d-\d\d$`),
-	"timestamp": regexp.MustCompile(`^\d{4}-\d\d-\d\d [\d:.]+$`),
-}
-
-// axisOf falls back on categories if a label is such as "infinity" or "0044-03-15 (BC)".
-func (d dimension) axisOf(labels []Label) string {
-	ordinary := ordinaryLabels[d.axis()]
-	odd := func(l Label) bool { return l.Text != nil && !ordinary.MatchString(*l.Text) }
-	if ordinary == nil || slices.ContainsFunc(labels, odd) {
-		return "category"
-	}
-	return d.axis()
-}
-
 // moment is a date, or a time on the project's clock to the microsecond.
 func (c column) moment(value string) string {
 	local := c.onClock(value)
@@ -136,4 +47,20 @@ func (c column) moment(value string) string {
 	}
 	// The cast rounds, which would move the last nanoseconds of a year into the next.
 	return fmt.Sprintf("(%s::TIMESTAMP - to_microseconds(if(nanosecond(%[1]s) %% 1000 >= 500, 1, 0)))", local)
+}
+
+// text spells a value of this column. An instant at the very end of time has no time on the clock, and keeps its offset.
+func (c column) text(value string) string {
+	if local := c.onClock(value); local != value {
+		return fmt.Sprintf("coalesce(try(%s)::VARCHAR, %s::VARCHAR)", local, value)
+	}
+	return value + "::VARCHAR"
+}
+
+// finite is the condition that a date, a time or a floating-point number of this column is so.
+func (c column) finite(value string) string {
+	if c.Type == "TIMESTAMPTZ_NS" { // the one type that isfinite does not take
+		value = c.onClock(value)
+	}
+	return "isfinite(" + value + ")"
 }

@@ -15,8 +15,13 @@ const (
 	verdicts
 )
 
-// bySizeOf orders the largest first, and what has no size last. Ties go by the key, with NULL last.
-func (d drawing) bySizeOf(key string) string { return d.value.finite("v") + " DESC, " + key }
+// bySizeOf orders the largest first, then what is not finite, and then NULL. Ties go by the key, with NULL last.
+func (d drawing) bySizeOf(key string) string {
+	if d.value.floating() {
+		key = d.value.size("v") + " IS NULL, " + key
+	}
+	return d.value.finite("v") + " DESC, " + key
+}
 
 // order is that of drawing.
 func (d drawing) order(of *dimension, key string) string {

@@ -29,6 +29,13 @@ func notDrawn(count int64) string {
 
 func (d drawing) tellOfCategories(f *Figure, a answer, kept int64, gathered bool) {
 	rest := a.categories[drawable] - kept
+	var nulls, infinites int64
+	if !d.traced() {
+		// Those with NULL go first, and then those that are not finite. Neither are smaller.
+		unsized := min(rest, a.categories[drawable]-a.sized)
+		nulls = min(unsized, a.categories[drawable]-a.valued)
+		infinites, rest = unsized-nulls, rest-unsized
+	}
 	smaller, all := diag.Count(rest, "smaller category"), humanize.Comma(sum(a.categories))
 	switch {
 	case rest == 0:
@@ -43,6 +50,8 @@ func (d drawing) tellOfCategories(f *Figure, a answer, kept int64, gathered bool
 	default:
 		f.tell("%s of %s %s.", smaller, all, notDrawn(rest))
 	}
+	a.categories[null] += nulls
+	a.categories[infinite] += infinites
 	for v, reason := range reasons {
 		if count := a.categories[v]; count > 0 && reason != "" {
 			f.tell("%s %s %s.", diag.Count(count, "category"), reason, notDrawn(count))

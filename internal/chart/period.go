@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"penstock/internal/duck"
@@ -62,13 +61,8 @@ func finest(first, last time.Time, most int) period {
 
 // choosePeriod reads the span of a column of dates.
 func choosePeriod(ctx context.Context, table sample.Table, dates column, most int) (period, error) {
-	// Finding the clock's time of every instant would cost as much as the chart, and an instant is finite in any zone.
-	finite := "isfinite(" + dates.cell + ")"
-	if dates.Type == "TIMESTAMPTZ_NS" {
-		finite = "isfinite(" + dates.onClock(dates.cell) + ")"
-	}
-	ends := []string{dates.moment("min(" + dates.cell + ")"), dates.moment("max(" + dates.cell + ")")}
-	sql := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(ends, ", "), table.Positional(), finite)
+	sql := fmt.Sprintf("SELECT %s, %s FROM %s WHERE %s",
+		dates.moment("min("+dates.cell+")"), dates.moment("max("+dates.cell+")"), table.Positional(), dates.finite(dates.cell))
 	var first, last time.Time
 	err := table.Query(ctx, duck.Statement{SQL: sql}, func(row []any) error {
 		first, _ = row[0].(time.Time)

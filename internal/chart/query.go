@@ -27,7 +27,7 @@ func (d drawing) statement() string {
 		"grouped AS MATERIALIZED (" + d.groups() + ")",
 		"cells AS NOT MATERIALIZED (SELECT *, " + d.cellVerdict() + " AS verdict FROM grouped)",
 	}
-	parts := []string{d.points(), fmt.Sprintf("SELECT '%s' AS part, verdict, count(*) AS count, sum(n)::BIGINT AS n FROM categories GROUP BY verdict", tallyPart)}
+	parts := []string{d.points(), d.tally()}
 	if d.series == nil {
 		steps = append(steps, "categories AS NOT MATERIALIZED (FROM cells WHERE level = 0)")
 	} else {
@@ -45,7 +45,7 @@ FROM categories c ANTI JOIN kept k ON c.x IS NOT DISTINCT FROM k.x WHERE verdict
 	if d.total {
 		parts = append(parts, fmt.Sprintf("SELECT '%s' AS part, %s AS value FROM (SELECT %s AS v FROM grouped)", totalPart, d.value.text("v"), d.merged(coarserLevel)))
 	}
-	return fmt.Sprintf("SELECT part, verdict, place, label, series_place, series_label, value, second, count, n FROM (WITH %s\n%s\n) ORDER BY place, series_place",
+	return fmt.Sprintf("SELECT part, verdict, place, label, series_place, series_label, value, second, count, n, valued, sized FROM (WITH %s\n%s\n) ORDER BY place, series_place",
 		strings.Join(steps, ",\n"), strings.Join(parts, "\nUNION ALL BY NAME "))
 }
 
@@ -112,6 +112,11 @@ func (d drawing) cellVerdict() string {
 		return fmt.Sprint(int(drawable))
 	}
 	return fmt.Sprintf("CASE %s ELSE %d END", strings.Join(cases, " "), drawable)
+}
+
+func (d drawing) tally() string {
+	return fmt.Sprintf(`SELECT '%s' AS part, verdict, count(*) AS count, sum(n)::BIGINT AS n, count(%s) AS valued, count(%s) AS sized
+FROM categories GROUP BY verdict`, tallyPart, d.value.size("v"), d.value.finite("v"))
 }
 
 func (d drawing) points() string {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -19,7 +20,9 @@ const (
 // checkSpec refuses what would load something or reach out of the chart. The browser enforces the same,
 // so this is for the sake of a message that names the place.
 func checkSpec(text json.RawMessage) *diag.Diagnostic {
-	if len(text) > maxSpecBytes {
+	// Saving indents a spec, which must not take it past the limit.
+	var compact bytes.Buffer
+	if json.Compact(&compact, text) == nil && compact.Len() > maxSpecBytes {
 		return diag.Usagef("a spec can have at most %d KB", maxSpecBytes>>10).Hintf("move its inline data into a source")
 	}
 	var spec any

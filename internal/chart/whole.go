@@ -26,7 +26,7 @@ func readWhole(ctx context.Context, table sample.Table) (Figure, error) {
 	}
 	texts := make([]string, len(table.Columns))
 	for i := range texts {
-		texts[i] = columnAt(table, i).text()
+		texts[i] = columnAt(table, i).forSpec()
 	}
 	sql := fmt.Sprintf("SELECT %s FROM (FROM %s LIMIT %d)", strings.Join(texts, ", "), table.Positional(), MaxSpecRows+1)
 	whole, bytes := Table{Columns: table.Columns, Rows: [][]*string{}}, 0
@@ -55,9 +55,9 @@ func readWhole(ctx context.Context, table sample.Table) (Figure, error) {
 	return f, nil
 }
 
-func (c column) text() string {
+func (c column) forSpec() string {
 	if c.IsList() || slices.ContainsFunc([]string{"STRUCT", "MAP", "UNION", "TUPLE"}, c.Is) {
 		return "to_json(" + c.cell + ")::VARCHAR"
 	}
-	return c.onClock(c.cell) + "::VARCHAR"
+	return c.text(c.cell)
 }
