@@ -22,7 +22,9 @@ export function ticksOf(low: number, high: number, count: number, whole: boolean
 export function valueAxis(values: (number | undefined)[], count: number, whole: boolean, fromZero: boolean): Axis {
   let [low, high] = extent(values);
   const near = Math.min(Math.abs(low), Math.abs(high)) < (high - low) / 2;
-  if (fromZero || near || low === high) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
+  // Values that differ only by rounding would be stretched into a zigzag.
+  const flat = high - low <= Math.abs(high) * 1e-12;
+  if (fromZero || near || flat) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
   if (low === high) high = 1;
   const most = Math.max(4, Math.min(8, Math.round(count)));
   [low, high] = scale("linear")().domain([low, high]).nice(most).domain();

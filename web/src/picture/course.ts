@@ -44,7 +44,7 @@ export function courseAxis(
     const ticks =
       figure.axis === "number"
         ? ticksOf(low, high, line.width / 90, placed.every(Number.isInteger))
-        : timeTicks(low, high, line.width / 80, period);
+        : timeTicks(low, high, line.width / 68, period);
     const ends = [low, high].map((value) => ({ value, text: names[places.indexOf(value)]?.text ?? "" }));
     const axis: Axis = { low, high, ticks: ticks.length > 1 ? ticks : ends };
     const at = across(axis, line);

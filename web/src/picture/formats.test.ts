@@ -43,6 +43,7 @@ test("ticks are compact, and never rounded", () => {
   expect(tickLabels([0, 500_000, 1_250_000])).toEqual(["0", "500k", "1.25M"]);
   expect(tickLabels([2020, 2025])).toEqual(["2020", "2025"]);
   expect(tickLabels([1_000_000, 1_000_001])).toEqual(["1,000,000", "1,000,001"]);
+  expect(valueAxis([0.3, 0.1 + 0.2], 4, false, false).low).toBe(0);
   expect(valueAxis([1, 2], 8, true, true).ticks.map(({ text }) => text)).toEqual(["0", "1", "2"]);
 });
 

@@ -1,15 +1,34 @@
 import { across, bottomAxis, counts, foot, footLine, gutter, labelLine, leftAxis, upward, valueAxis } from "../axes";
 import { nearest } from "../course";
 import { measureName } from "../describe";
-import { type Drawing, layer, type Sheet } from "../drawing";
+import { type Drawing, type Item, layer, type Sheet } from "../drawing";
 import { header, margin } from "../header";
-import { categoryNames, namesOf } from "../names";
+import { categoryNames, type Name, namesOf } from "../names";
 import { numberOf } from "../numbers";
 import { colourOf, pairTip } from "../series";
+import { named, texts, widthOf } from "../text";
 
 /** Series differ in shape too, since colour is hard to tell on a small mark. */
 const shapes = ["circle", "square", "triangle-up", "diamond", "cross"];
 const reach = 40;
+const mostNamed = 30;
+
+/** Writes a name beside each dot where it touches no other dot or name. */
+function nameDots(dots: { x: number; y: number }[], names: (Name | undefined)[], { theme, width }: Sheet): Item[] {
+  const taken = dots.map(({ x, y }) => ({ from: x - 5, to: x + 5, y }));
+  return dots.flatMap(({ x, y }, i) => {
+    const label = named(names[i] ?? { text: "" }, 140, theme);
+    const size = widthOf(String(label.text), theme);
+    const free = (from: number): boolean =>
+      from > 0 &&
+      from + size < width &&
+      taken.every((other) => Math.abs(other.y - y) > 11 || other.to < from || other.from > from + size);
+    const from = [x + 8, x - 8 - size].find(free);
+    if (from === undefined) return [];
+    taken.push({ from, to: from + size, y });
+    return [{ ...label, x: from, y }];
+  });
+}
 
 export function scatter(sheet: Sheet): Drawing {
   const { chart, figure, theme, width, height } = sheet;
@@ -49,6 +68,17 @@ export function scatter(sheet: Sheet): Drawing {
       ...bottomAxis(horizontal, box, sheet, true),
       foot(`${measureName(chart.second)} (a point for each ${chart.x})`, box, sheet),
       layer("symbol", "dots", dots, dots.length > 500 ? { size: 16, fillOpacity: 0.55 } : { size: 64, fillOpacity: 0.85 }),
+      texts(
+        "names",
+        dots.length > mostNamed
+          ? []
+          : nameDots(
+              dots,
+              placed.map(({ point }) => names[point.category]),
+              sheet,
+            ),
+        theme,
+      ),
     ],
     probe(x, y) {
       const i = nearest(dots.map((dot) => Math.hypot(dot.x - x, dot.y - y)));
