@@ -1,4 +1,4 @@
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { Chart, PreviewTarget, TabularColumn } from "../api/schema";
 import { classes } from "../ui/format";
 import { Controls } from "./Controls";
@@ -33,6 +33,7 @@ export function ChartPane(props: Props): ReactNode {
   const { target, version, columns, chart = suggest(columns), onChange, name, actions, paused, identity } = props;
   const ready = !paused && (props.chart || columns.length > 0);
   const drawing = useFigure({ target, version, name, chart: ready ? chart : undefined });
+  const [fault, setFault] = useState<string>();
   const shelved = useRef<{ identity?: string; settings: Chart }>({ settings: {} });
 
   const choose = (choice: Choice): void => {
@@ -50,14 +51,14 @@ export function ChartPane(props: Props): ReactNode {
       <div className="flex min-h-0 flex-1">
         <div className={classes("flex shrink-0 flex-col border-r", isSpec ? "w-2/5 max-w-xl" : "w-60")}>
           {actions && <div className="flex shrink-0 flex-wrap items-center gap-1 border-b px-2 py-1.5">{actions}</div>}
-          {isSpec && <SpecEditor key={identity} spec={chart.spec} onChange={(spec) => onChange({ spec })} />}
+          {isSpec && <SpecEditor key={identity} spec={chart.spec} onChange={(spec) => onChange({ spec })} onFault={setFault} />}
           {chart.kind && (
             <div key={identity} className="grid content-start gap-1 overflow-auto py-2 pr-2 pl-3">
               <Controls shape={shapes[chart.kind]} {...{ chart, columns, chosenPeriod, onChange }} />
             </div>
           )}
         </div>
-        <Drawing drawing={drawing} paused={paused} />
+        <Drawing drawing={fault ? { ...drawing, trouble: { message: fault, unfit: true } } : drawing} paused={paused} />
       </div>
     </section>
   );

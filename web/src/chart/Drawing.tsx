@@ -1,15 +1,13 @@
 import type { ReactNode } from "react";
 import { Picture, describe as titleOf } from "../picture";
 import { Waiting } from "../results/Waiting";
-import { classes, count, sentence } from "../ui/format";
+import { classes, count, stopped } from "../ui/format";
 import { Empty, Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
 import type { Drawn, useFigure } from "./useFigure";
 
 const scopeOf = ({ figure: { rows }, sample }: Drawn): string =>
   sample ? `${count(rows, "row")}, from a development sample` : `${rows > 1 ? "All " : ""}${count(rows, "row")}`;
-
-const stopped = (text: string): string => sentence(text).replace(/(?<![.?])$/, ".");
 
 /** The picture, with all that there is to say about it. */
 export function Drawing({ drawing, paused }: { drawing: ReturnType<typeof useFigure>; paused?: boolean }): ReactNode {

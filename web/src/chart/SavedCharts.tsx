@@ -1,12 +1,11 @@
 import { type ReactNode, useEffect, useLayoutEffect, useState } from "react";
-import { Link } from "wouter";
 import type { Chart, PresentChart, PreviewRows, PreviewTarget, TabularColumn } from "../api/schema";
 import type { Host } from "../sample/SamplePopover";
 import { inAddress, setInAddress } from "../state/address";
 import { chooseChart, editChart, useCharting } from "../state/charts";
+import { stopped } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
-import { fileUrl } from "../ui/urls";
 import { ChartPane } from "./ChartPane";
 import { isSameChart } from "./kinds";
 import { Saving } from "./Saving";
@@ -66,11 +65,7 @@ export function SavedCharts(props: Charted & { host: Host; paused: boolean }): R
       {missing && <Notice tone="warn">This result has no chart named “{chosen}”.</Notice>}
       {stored?.problem && (
         <Notice tone="bad">
-          “{name}” cannot be drawn: <Prose>{stored.problem}</Prose>. Mend it in{" "}
-          <Link className="underline" href={fileUrl("charts.json")}>
-            charts.json
-          </Link>
-          , or save the chart below in its place.
+          <Prose>{`${stopped(stored.problem)} Mend the file, or save the chart below in its place.`}</Prose>
         </Notice>
       )}
       <ChartPane

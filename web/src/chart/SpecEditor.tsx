@@ -1,20 +1,27 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Code } from "../code";
-import { Notice } from "../ui/Notice";
 import { usePause } from "./usePause";
 
-type Written = { text: string; fault?: string /** The spec that was last in force, as JSON. */; of: string };
+/** What was typed, and the spec that was then in force, as JSON. */
+type Written = { text: string; fault?: string; of: string };
 
 function faultIn(text: string): string | undefined {
   try {
     const spec = JSON.parse(text);
     return spec && typeof spec === "object" && !Array.isArray(spec) ? undefined : "A spec is an object, in braces";
   } catch (error) {
-    return (error as Error).message;
+    return `The spec is not JSON: ${(error as Error).message}`;
   }
 }
 
-export function SpecEditor({ spec, onChange }: { spec: unknown; onChange: (spec: unknown) => void }): ReactNode {
+type Props = {
+  spec: unknown;
+  onChange: (spec: unknown) => void;
+  /** Tells why the text is no spec. A notice in this narrow pane would push the cursor out of sight. */
+  onFault: (fault?: string) => void;
+};
+
+export function SpecEditor({ spec, onChange, onFault }: Props): ReactNode {
   const [written, setWritten] = useState<Written>();
   const of = JSON.stringify(spec);
   // A spec that came from elsewhere takes the place of what was typed.
@@ -24,6 +31,10 @@ export function SpecEditor({ spec, onChange }: { spec: unknown; onChange: (spec:
     setWritten({ text: next, fault: found, of: found ? of : JSON.stringify(JSON.parse(next)) });
     if (!found) onChange(JSON.parse(next));
   });
+  useEffect(() => {
+    onFault(fault);
+    return () => onFault(undefined);
+  }, [fault, onFault]);
   const at = Number(/position (\d+)/.exec(fault ?? "")?.[1] ?? Number.NaN);
   return (
     <fieldset className="flex min-h-0 min-w-0 flex-1 flex-col" onBlur={flush}>
@@ -37,7 +48,6 @@ export function SpecEditor({ spec, onChange }: { spec: unknown; onChange: (spec:
         onChange={type}
         marks={fault && at >= 0 ? [{ from: at, to: at + 1, message: fault }] : []}
       />
-      <div role="alert">{fault && <Notice tone="bad">{fault}. The chart is that of the last valid text.</Notice>}</div>
     </fieldset>
   );
 }

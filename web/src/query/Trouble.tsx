@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
-import { sentence } from "../ui/format";
+import { stopped } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
 import type { Running } from "./useRun";
@@ -31,9 +31,9 @@ export function Trouble({ running: { previewer, last, problems, failure }, onJum
             )
           }
         >
-          <Prose>{sentence(message)}</Prose>
-          {before && " (What is below is from before.)"}
-          {hint && <Prose className="block whitespace-pre-line text-quiet">{sentence(hint)}</Prose>}
+          <Prose>{stopped(message)}</Prose>
+          {before && " (The result below is from before.)"}
+          {hint && <Prose className="block whitespace-pre-line text-quiet">{stopped(hint)}</Prose>}
         </Notice>
       ))}
     </div>

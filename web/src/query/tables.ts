@@ -8,7 +8,10 @@ import { typeName } from "../ui/format";
 /** What a query may read. */
 export function useTables(): Record<"Sources" | "Shared pipes", string[]> {
   const { sources, pipes } = useProject();
-  return { Sources: sources.map(({ name }) => name), "Shared pipes": pipes.flatMap((pipe) => pipe.shared_as ?? []) };
+  return {
+    Sources: sources.map(({ name }) => name).sort(),
+    "Shared pipes": pipes.flatMap((pipe) => pipe.shared_as ?? []).sort(),
+  };
 }
 
 export const columnsOf = (environment: string, source: string) =>

@@ -27,7 +27,8 @@ export function useRun(): Running {
   useEffect(() => previewer.cancel, [previewer]);
   const busy = useStore(previewer.store, ({ since }) => Boolean(since));
   const latest = useStore(previewer.store, ({ latest }) => (latest?.look.query?.attempt === last?.attempt ? latest : undefined));
-  if (last && last.seconds === undefined && latest?.rows?.columns.length) setLast({ ...last, seconds: latest.rows.seconds });
+  if (last && last.seconds === undefined && latest?.rows?.columns.length && !latest.rows.unfit)
+    setLast({ ...last, seconds: latest.rows.seconds });
 
   const run = async (whole: string, selected: Selected): Promise<void> => {
     const query = { sql: selected.text, attempt: crypto.getRandomValues(new Uint32Array(2)).join("-") };

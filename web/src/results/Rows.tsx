@@ -111,7 +111,7 @@ function Pages({ previewer, shown, reveal }: Pick<Props, "previewer" | "reveal">
       onRange={previewer.onRange}
       clip={rows.clip}
       inFull={previewer.inFull}
-      dataset={`${look.box} ${look.failing}`}
+      dataset={`${look.box} ${look.failing} ${look.query?.sql}`}
       order={JSON.stringify([rows.key, look.stale, look.sample, look.search])}
       sort={look.sample?.sort ?? unsorted}
       onSort={useCallback((sort: Order[]) => previewer.setSample({ ...previewer.state.view.sample, sort }), [previewer])}

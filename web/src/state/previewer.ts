@@ -86,9 +86,9 @@ export class Previewer {
     return panel.ask((call) => answer(api.POST("/api/previews/{panel}", { ...call, body })));
   }
 
-  /** A plain preview is left to the step cache, which counts it at low priority. */
+  /** A plain preview is left to the step cache, which counts it at low priority. That cache takes no free query. */
   private async count({ look, rows, total }: Shown): Promise<void> {
-    if (total !== undefined || (isPlain(look) && rows.state === "preview")) return;
+    if (total !== undefined || (isPlain(look) && rows.state === "preview" && !look.query)) return;
     const asked = this.counter.ask((call) => answer(api.POST("/api/counts/{panel}", { ...call, body: look })));
     const matches = await asked.catch(() => undefined); // the rows then stay uncounted, and say so
     if (matches && !matches.unfit) this.counted(look, matches.rows);
@@ -144,7 +144,7 @@ export class Previewer {
   readonly cancel = (): void => {
     for (const panel of [this.panel, this.counter, this.copier]) panel.cancel();
     if (this.wanted && this.state.since) {
-      const latest = { look: this.wanted.target, failure: "The preview was cancelled" };
+      const latest = { look: this.wanted.target, failure: `The ${this.wanted.target.query ? "query" : "preview"} was cancelled` };
       this.store.setState({ since: undefined, wait: undefined, latest });
     } else if (this.paging) this.store.setState({ wait: undefined, stuck: "Fetching more rows was cancelled" });
   };

@@ -33,6 +33,9 @@ export const label = (key: string): string =>
 /** Starts a message with a capital, unless it starts with a path. */
 export const sentence = (message: string): string => message.replace(/^[a-z](?=[a-z]*[ ,])/, (letter) => letter.toUpperCase());
 
+/** Makes a whole sentence of a message. */
+export const stopped = (text: string): string => sentence(text).replace(/(?<![.?])$/, ".");
+
 /** Drops the Markdown links that the specs have for the manual. */
 export const plain = (doc = ""): string => doc.replace(/[;,] see \[.*?\]\(.*?\)/g, "").replace(/\[(.*?)\]\(.*?\)/g, "$1");
 
