@@ -16,12 +16,6 @@ const groups = { source: "Sources", pipe: "Shared pipes" };
 
 export function Pickers({ views, saved, source, onSource, children }: Props): ReactNode {
   const tables = tablesOf(useProject());
-  const options = (saved: PresentSaved[]): ReactNode =>
-    saved.map(({ folder, name }) => (
-      <option key={name} value={savedViewUrl(folder, name)}>
-        {name}
-      </option>
-    ));
   return (
     <div className="grid shrink-0 grid-cols-[auto_minmax(0,1fr)] items-center gap-2 border-b p-3">
       <label htmlFor="saved-view" className="text-quiet">
@@ -36,7 +30,11 @@ export function Pickers({ views, saved, source, onSource, children }: Props): Re
         <option value="">New view</option>
         {byFolder(views).map(([folder, held]) => (
           <optgroup key={folder} label={folder || "In no folder"}>
-            {options(held)}
+            {held.map(({ folder, name }) => (
+              <option key={name} value={savedViewUrl(folder, name)}>
+                {name}
+              </option>
+            ))}
           </optgroup>
         ))}
       </select>

@@ -1,4 +1,4 @@
-import { ArrowUp, Plus, X } from "lucide-react";
+import { ArrowLeft, Plus, X } from "lucide-react";
 import { DropdownMenu, Switch } from "radix-ui";
 import type { ReactNode } from "react";
 import type { TabularColumn, ViewPivot } from "../api/schema";
@@ -81,9 +81,9 @@ function Role({ title, names, offered, onChange }: RoleProps): ReactNode {
             <span className="truncate">{name}</span>
             {i > 0 && (
               <IconButton
-                icon={ArrowUp}
+                icon={ArrowLeft}
                 label={`Move ${name} earlier in ${title}`}
-                className="*:-rotate-90 size-6"
+                className="size-6"
                 onClick={() => onChange(names.toSpliced(i, 1).toSpliced(i - 1, 0, name))}
               />
             )}

@@ -19,7 +19,7 @@ export function SaveDialog({ view, open, onClose }: { view: View; open?: Present
     if (there && (mends(there) || sameName(there.view.source, view.source))) {
       return { action: "Update", note: `This replaces the settings of the saved view “${there.name}”.` };
     }
-    return { action: "Save", note: "A view keeps these settings, the open tab and the chart. It holds no rows." };
+    return { action: "Save", note: "A view keeps the settings, the open tab and the chart, but no rows." };
   };
   const save = async (shelf: PresentShelf): Promise<void> => {
     if (mends(savedAt(views, shelf))) await deleteView(shelf);

@@ -38,7 +38,9 @@ export function ValueList({ view, column, chosen, several, onChange }: Props): R
     gcTime: 0,
   });
   // Narrowing the last answer keeps Enter from taking a value that the text no longer matches.
-  const values = data?.values.filter(({ text }) => text.toLowerCase().includes(typed.toLowerCase())) ?? [];
+  const values = (data?.values ?? [])
+    .filter(({ text }) => text.toLowerCase().includes(typed.toLowerCase()))
+    .sort((a, b) => Number(b.text === typed) - Number(a.text === typed));
   const outdated = isPlaceholderData || search !== typed;
 
   const add = (more: string[]): void => {
