@@ -1,21 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./fixture";
+import { scan } from "./scan";
 import { sales, shop, template, totalRows } from "./shop";
-
-/** Scans what is on screen, in both themes. */
-async function scan(page, name) {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    // A colour that is still fading has no contrast to measure.
-    await page.waitForFunction(() => document.getAnimations().every(({ playState }) => playState !== "running"));
-    // The other mode opens a second page for each scan, which only frames need.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const found = violations.flatMap(({ id, nodes }) =>
-      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-    );
-    expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 test("the sign-in page and the project's pages are accessible", async ({ editor, page, project }) => {
   const link = await project.serve();
