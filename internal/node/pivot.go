@@ -111,9 +111,13 @@ func pivot(n *Node, b *Builder) diag.Text {
 		values = append(values, b.sql("value_%s", strconv.Itoa(i+1)))
 		matches = append(matches, b.sql("g.%s IS NOT DISTINCT FROM h.%s", c.sql, values[i]))
 	}
-	return b.sql("SELECT %s\nFROM (\n  PIVOT (SELECT g.* EXCLUDE (%s), h.place AS %s FROM %s LEFT JOIN (VALUES %s) AS h(place, %s) ON %s)\n"+
+	found := b.sql("h.place")
+	if !n.Get("values").Given { // a value that its text does not give back must not vanish
+		found = b.sql("coalesce(h.place, error('a value cannot name a column of the pivot; cast it to text first'))")
+	}
+	return b.sql("SELECT %s\nFROM (\n  PIVOT (SELECT g.* EXCLUDE (%s), %s AS %s FROM %s LEFT JOIN (VALUES %s) AS h(place, %s) ON %s)\n"+
 		"  ON %s IN (%s) USING %s\n) AS wide(%s)%s",
-		selected, sqlOf(spread), place, t.called("g").from(), numbered, values, diag.Join(matches, " AND "),
+		selected, sqlOf(spread), found, place, t.called("g").from(), numbered, values, diag.Join(matches, " AND "),
 		place, diag.Join(places, ", "), each(measures, func(m column) diag.Text { return b.sql("first(%s)", m.sql) }),
 		quote.List(slices.Concat(each(keys, func(c column) string { return c.Name }), names), quote.Name), clause("\nORDER BY %s", sqlOf(keys)))
 }

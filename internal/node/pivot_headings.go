@@ -45,17 +45,18 @@ func listedValues(n *Node, b *Builder, spread column) []heading {
 
 func surveyedValues(n *Node, b *Builder, spread []column) []heading {
 	most, keys := MaxPivotColumns/len(n.Get("measures").Items), sqlOf(spread)
-	// A survey gives one column, so the values of a combination come one after another.
-	texts, err := b.Survey(b.sql("SELECT unnest([%s]) FROM (SELECT DISTINCT %s FROM %s ORDER BY ALL LIMIT %s)",
-		each(keys, func(key diag.Text) diag.Text { return b.sql("CAST(%s AS VARCHAR)", key) }), keys, b.table(Staged).from(), strconv.Itoa(most+1)))
-	if !b.failed(err) && len(texts) > most*len(spread) {
+	// A survey gives one column, so a combination's names and then its values come one after another.
+	texts, err := b.Survey(b.sql("SELECT unnest([%s, %s]) FROM (SELECT DISTINCT %s FROM %s ORDER BY ALL LIMIT %s)",
+		each(keys, func(key diag.Text) diag.Text { return b.sql("CAST(%s AS VARCHAR)", key) }), each(spread, exactText),
+		keys, b.table(Staged).from(), strconv.Itoa(most+1)))
+	if !b.failed(err) && len(texts) > 2*most*len(spread) {
 		b.problems = append(b.problems, tooManyHeadings(spread, most))
 		return nil
 	}
 	var headings []heading
-	for combination := range slices.Chunk(texts, len(spread)) {
+	for combination := range slices.Chunk(texts, 2*len(spread)) {
 		values := make([]diag.Text, len(spread))
-		for i, text := range combination {
+		for i, text := range combination[len(spread):] {
 			switch {
 			case text == nil:
 				values[i] = b.sql("NULL")
@@ -67,9 +68,17 @@ func surveyedValues(n *Node, b *Builder, spread []column) []heading {
 				values[i] = b.sql("CAST(%s AS %s)", quote.Text(*text), spread[i].Type)
 			}
 		}
-		headings = append(headings, headingOf(combination, values...))
+		headings = append(headings, headingOf(combination[:len(spread)], values...))
 	}
 	return headings
+}
+
+// exactText casts back to the same value. An instant's own text does not, where its zone's offset had seconds.
+func exactText(c column) diag.Text {
+	if c.Type != "TIMESTAMP WITH TIME ZONE" {
+		return sql(c.sql, "CAST(%s AS VARCHAR)", c.sql)
+	}
+	return sql(c.sql, "CAST(timezone('UTC', %s) AS VARCHAR) || CASE WHEN isfinite(%s) THEN '+00' ELSE '' END", c.sql, c.sql)
 }
 
 func tooManyHeadings(spread []column, most int) *diag.Diagnostic {
