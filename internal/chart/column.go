@@ -57,10 +57,13 @@ func (c column) text(value string) string {
 	return value + "::VARCHAR"
 }
 
-// finite is the condition that a date, a time or a floating-point number of this column is so.
-func (c column) finite(value string) string {
-	if c.Type == "TIMESTAMPTZ_NS" { // the one type that isfinite does not take
-		value = c.onClock(value)
+// usable converts a value of the one type that most functions of time do not take.
+func (c column) usable(value string) string {
+	if c.Type == "TIMESTAMPTZ_NS" {
+		return c.onClock(value)
 	}
-	return "isfinite(" + value + ")"
+	return value
 }
+
+// finite is the condition that a date, a time or a floating-point number of this column is so.
+func (c column) finite(value string) string { return "isfinite(" + c.usable(value) + ")" }

@@ -3,6 +3,7 @@ package chart
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -59,17 +60,50 @@ func finest(first, last time.Time, most int) period {
 	return choices[len(choices)-1]
 }
 
-// choosePeriod reads the span of a column of dates.
+// ownGrain widens a period to that of the dates themselves, so that monthly figures are not drawn by the week.
+// It stops when two dates are in neighbouring periods, or would come to share one.
+func ownGrain(p period, dates []time.Time) period {
+	closest := func(p period) int64 {
+		gap := int64(math.MaxInt64)
+		for i, date := range dates[1:] {
+			gap = min(gap, p.number(date)-p.number(dates[i]))
+		}
+		return gap
+	}
+	for _, wider := range calendar[slices.Index(calendar, p)+1:] {
+		if closest(p) <= 1 || closest(wider) == 0 {
+			break
+		}
+		p = wider
+	}
+	return p
+}
+
+// choosePeriod reads the first and last time of each day: of enough days to tell their spacing, and of the last.
 func choosePeriod(ctx context.Context, table sample.Table, dates column, most int) (period, error) {
-	sql := fmt.Sprintf("SELECT %s, %s FROM %s WHERE %s",
-		dates.moment("min("+dates.cell+")"), dates.moment("max("+dates.cell+")"), table.Positional(), dates.finite(dates.cell))
-	var first, last time.Time
+	day := dates.cell
+	if !dates.Is("DATE") {
+		day = fmt.Sprintf("epoch_us(%s) // %d", dates.usable(dates.cell), (24 * time.Hour).Microseconds())
+	}
+	sql := fmt.Sprintf(`SELECT %s, %s FROM (SELECT min(%s) AS early, max(%[3]s) AS late FROM %s WHERE %s GROUP BY %s)
+QUALIFY row_number() OVER (ORDER BY early) <= %d OR late = max(late) OVER () ORDER BY early`,
+		dates.moment("early"), dates.moment("late"), dates.cell, table.Positional(), dates.finite(dates.cell), day, most)
+	var times []time.Time
 	err := table.Query(ctx, duck.Statement{SQL: sql}, func(row []any) error {
-		first, _ = row[0].(time.Time)
-		last, _ = row[1].(time.Time)
+		early, _ := row[0].(time.Time)
+		late, _ := row[1].(time.Time)
+		times = append(times, early, late)
 		return nil
 	})
-	return finest(first, last, most), err
+	if err != nil || len(times) == 0 {
+		return calendar[0], err
+	}
+	p, days := finest(times[0], times[len(times)-1], most), len(times)/2
+	// Two dates show no rhythm, and several times in a day are not a calendar's.
+	if times = slices.CompactFunc(times, time.Time.Equal); len(times) == days && days > 2 && days <= most {
+		p = ownGrain(p, times)
+	}
+	return p, nil
 }
 
 // parseLabel reads the label of a period.

@@ -65,6 +65,28 @@ func TestAutoChoosesTheFinestReadablePeriod(t *testing.T) {
 	}
 }
 
+func TestAutoIsNoFinerThanTheDates(t *testing.T) {
+	engine := open(t)
+	for step, want := range map[string]string{
+		"INTERVAL 1 DAY * i":                    "day",
+		"INTERVAL 1 DAY * i + INTERVAL 9 HOUR":  "day",
+		"INTERVAL 7 DAY * i":                    "week",
+		"INTERVAL 28 DAY * i":                   "week", // one month would hold two
+		"INTERVAL 1 MONTH * i":                  "month",
+		"INTERVAL 1 MONTH * i - INTERVAL 1 DAY": "month",
+		"INTERVAL 1 MONTH * (i + i // 4)":       "month",
+		"INTERVAL 3 MONTH * i":                  "quarter",
+		"INTERVAL 1 YEAR * (i % 5)":             "year",
+	} {
+		for _, kind := range []string{"DATE", "TIMESTAMP", "TIMESTAMPTZ"} {
+			table := create(t, engine, "SELECT (DATE '2024-01-01' + "+step+")::"+kind+" AS x FROM range(15) t(i), range(2)")
+			if f := draw(t, table, Chart{Kind: "lines", X: "x", Period: "auto"}); f.Period != want {
+				t.Errorf("%s as %s is drawn by the %s", step, kind, f.Period)
+			}
+		}
+	}
+}
+
 func TestAnAxisIsClaimedOnlyForLabelsThatFitIt(t *testing.T) {
 	engine := open(t)
 	for rows, want := range map[string]string{

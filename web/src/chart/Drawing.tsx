@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { Chart } from "../api/schema";
 import { Picture, describe as titleOf } from "../picture";
 import { Waiting } from "../results/Waiting";
 import { classes, count, stopped } from "../ui/format";
@@ -8,6 +9,9 @@ import type { Drawn, useFigure } from "./useFigure";
 
 const scopeOf = ({ figure: { rows }, sample }: Drawn): string =>
   sample ? `${count(rows, "row")}, from a development sample` : `${rows > 1 ? "All " : ""}${count(rows, "row")}`;
+
+/** Titles name the period that "auto" turned out to be. */
+const asDrawn = ({ chart, figure }: Drawn): Chart => ({ ...chart, period: figure.period as Chart["period"] });
 
 /** The picture, with all that there is to say about it. */
 export function Drawing({ drawing, paused }: { drawing: ReturnType<typeof useFigure>; paused?: boolean }): ReactNode {
@@ -27,6 +31,13 @@ export function Drawing({ drawing, paused }: { drawing: ReturnType<typeof useFig
           </Notice>
         )}
       </div>
+      <div className="max-h-20 shrink-0 overflow-auto">
+        {drawn?.warnings?.map((warning) => (
+          <Notice key={warning} tone="warn">
+            <Prose>{warning}</Prose>
+          </Notice>
+        ))}
+      </div>
       <div
         aria-busy={Boolean(busy)}
         className={classes("veiled flex min-h-0 flex-1 flex-col", Boolean(busy || paused || trouble) && "outdated")}
@@ -36,9 +47,9 @@ export function Drawing({ drawing, paused }: { drawing: ReturnType<typeof useFig
         ) : (
           drawn && (
             <Picture
-              chart={drawn.chart}
+              chart={asDrawn(drawn)}
               figure={drawn.figure}
-              name={drawn.name ?? titleOf(drawn.chart)}
+              name={drawn.name ?? titleOf(asDrawn(drawn))}
               caption={[`${scopeOf(drawn)}.`, ...drawn.figure.left_out]}
             />
           )

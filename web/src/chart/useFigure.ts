@@ -5,7 +5,7 @@ import { preloadPicture } from "../picture";
 import { Panel, type Wait } from "../state/panel";
 
 /** A figure, with the settings that it was made for. */
-export type Drawn = { chart: Chart; figure: ChartFigure; sample?: string[]; name?: string };
+export type Drawn = { chart: Chart; figure: ChartFigure; sample?: string[]; warnings?: string[]; name?: string };
 
 export type Trouble = { message: string; hint?: string; unfit?: boolean };
 
@@ -35,8 +35,8 @@ export function useFigure({ target, version, chart, name }: Question): Drawing &
     try {
       const charted = await asked;
       if (!charted) return;
-      const { figure, sample, unfit, problems } = charted;
-      if (figure) setDrawing({ drawn: { chart, figure, sample, name } });
+      const { figure, sample, warnings, unfit, problems } = charted;
+      if (figure) setDrawing({ drawn: { chart, figure, sample, warnings, name } });
       else fail(unfit ? { ...unfit, unfit: true } : (problems[0] ?? { message: "There are no rows to draw" }));
     } catch (error) {
       fail(error as Error);

@@ -19,9 +19,9 @@ export function compact(number: number, digits = 3): string {
   return `${Number((rounded / 1000 ** unit).toPrecision(digits))}${units[unit]}`;
 }
 
-/** A value beside its mark. One that may be a year is left whole. */
+/** A value beside its mark. Four digits are no longer than 2.65k, and may be a year. */
 export const brief = (number: number): string =>
-  Number.isInteger(number) && number > 1900 && number < 2100 ? String(number) : compact(number);
+  Number.isInteger(number) && Math.abs(number) < 10_000 ? String(number) : compact(number);
 
 export const signed = (text: string): string => (Number.parseFloat(text) > 0 ? `+${text}` : text);
 
