@@ -60,7 +60,11 @@ func (s *Session) uncomputed(ctx context.Context, goal *plan.Step) []*plan.Step 
 
 // Draws reports whether computing a bound step would draw an answer that a look may keep.
 func (s *Session) Draws(ctx context.Context, goal *plan.Step) bool {
-	return s.policy.Tentative && !s.policy.Fleeting && slices.ContainsFunc(s.uncomputed(ctx, goal), (*plan.Step).Pinned)
+	if !s.policy.Tentative || s.policy.Fleeting {
+		return false
+	}
+	// A free query is no node.
+	return (goal.Pinned() && !s.Locate(ctx, goal)) || slices.ContainsFunc(s.uncomputed(ctx, goal), (*plan.Step).Pinned)
 }
 
 // retryByNode is what a run does with a fused statement that failed: the verdict of each node in turn stands.
