@@ -41,6 +41,7 @@ async function time(act, event, selector, afterBusy) {
 const rowsOf = (node) => `[data-rows-of${node ? `="${node}"` : ""}][aria-busy=false] td`;
 
 const picture = "[data-chart][aria-busy=false]";
+const viewed = "[aria-label=Results] [aria-busy=false] td";
 
 /** Waits for the count, and so for the engine to be idle, as a user does who reads the rows. */
 async function counted() {
@@ -110,6 +111,15 @@ const calls = {
   async chart(name) {
     await page.waitForTimeout(500);
     return time(() => page.getByRole("combobox", { name: "Saved charts" }).selectOption({ label: name }), "input", picture, true);
+  },
+  async openViewer(view) {
+    await page.goto(new URL(`/viewer?${new URLSearchParams({ view })}`, page.url()).href);
+    await page.locator(viewed).first().waitFor();
+    return 0;
+  },
+  async view(name) {
+    await page.waitForTimeout(1000);
+    return time(() => page.getByLabel("View", { exact: true }).selectOption({ label: name }), "input", viewed, true);
   },
   /** Gives the frames a second while the canvas is scrolled by a wheel, once in every frame. */
   async pan() {
