@@ -1,6 +1,7 @@
 package view
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -90,17 +91,30 @@ func (d *draft) input() string {
 func (d *draft) call() {
 	var arguments []string
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
-		switch values := d.Params[name]; len(values) {
-		case 0:
-		case 1:
-			arguments = append(arguments, identifier(name)+" := "+literal(values[0]))
-		default:
+		if values, isList := listed(d.Params[name]); isList {
 			arguments = append(arguments, identifier(name)+" := ["+quote.List(values, literal)+"]")
+		} else if len(values) == 1 {
+			arguments = append(arguments, identifier(name)+" := "+literal(values[0]))
 		}
 	}
 	if len(arguments) > 0 {
 		d.add("chosen", "sql", scalar(fmt.Sprintf("SELECT * FROM %s(%s)", d.input(), strings.Join(arguments, ", "))), "params")
 	}
+}
+
+// listed reads a param's values as the command line does: a list is several of them, or one JSON array.
+func listed(values []string) (_ []string, isList bool) {
+	var items []json.RawMessage
+	if len(values) != 1 || !strings.HasPrefix(values[0], "[") || json.Unmarshal([]byte(values[0]), &items) != nil {
+		return values, len(values) > 1
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		if item[0] != '"' || json.Unmarshal(item, &texts[i]) != nil {
+			texts[i] = string(item)
+		}
+	}
+	return texts, true
 }
 
 // compute starts another node for a field that uses one before it. A field may replace a column of

@@ -20,7 +20,7 @@ var orders = []tabular.Column{
 
 var whole = View{
 	Source:  "orders",
-	Params:  map[string][]string{"shop": {"King's"}, "years": {"2024", "2025"}, "unset": {}},
+	Params:  map[string][]string{"shop": {"King's"}, "years": {"2024", "2025"}, "tags": {`["a,b", 7]`}, "unset": {}},
 	Fields:  []Field{{"net", `qty * "unit price"`}, {"big", "qty > 9"}, {"tax", "round(net / 4, 2)"}},
 	Filters: []Filter{{"Region", "in", []string{"North", "{{"}}, {"at", "at_most", []string{"2025-03-01"}}, {"qty", "not_equals", []string{"+3.0"}}},
 	Pivot:   &Pivot{Rows: []string{"region"}, Columns: []string{"paid", "day"}, Values: []string{"unit price"}, Function: "average"},
@@ -29,7 +29,7 @@ var whole = View{
 
 const wholeText = `nodes:
   - chosen:
-      sql: SELECT * FROM orders(shop := 'King''s', years := ['2024', '2025'])
+      sql: SELECT * FROM orders(shop := 'King''s', tags := ['a,b', '7'], years := ['2024', '2025'])
   - computed:
       compute:
         columns:
@@ -136,7 +136,7 @@ func TestAPlaceInTheTextLeadsToItsSetting(t *testing.T) {
 		"nodes": "source", "shop": "params", "qty *": "fields.0", "big": "fields.1", "round": "fields.2", "filtered": "filters.0",
 		"North": "filters.0", "AND \"at": "filters.1", "DISTINCT": "filters.2", "avg": "pivot", "desc": "sort",
 	} {
-		before := pipe.Text[:strings.Index(pipe.Text, word)]
+		before, _, _ := strings.Cut(pipe.Text, word)
 		place := diag.Span{File: "p.yaml", Line: strings.Count(before, "\n") + 1, Column: len(before) - strings.LastIndex(before, "\n"), Length: len(word)}
 		if fault := pipe.Explain(place.Errorf(diag.Bind, "wrong").Hintf("use a window node")); fault.Setting != want || fault.Render() != "wrong" {
 			t.Errorf("%s: got %s: %s, want %s", word, fault.Setting, fault.Render(), want)

@@ -47,11 +47,11 @@ func (d *draft) sort() error {
 		if order.Descending {
 			key, clause = key+" desc", clause+" DESC"
 		}
-		clear, problem := d.isClear(order, key)
+		isPlain, problem := d.isClear(order, key)
 		if problem != nil {
 			return blame("sort", problem)
 		}
-		keys, clauses, plain = append(keys, key), append(clauses, clause), plain && clear
+		keys, clauses, plain = append(keys, key), append(clauses, clause), plain && isPlain
 	}
 	if plain {
 		d.add("sorted", "sort", nameList(keys), blamed)

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { TabularColumn, View } from "../api/schema";
 import { IconButton } from "../ui/IconButton";
 import { type DraftFilter, type Operator, operators, withOperator } from "./draft";
-import { AddItem, Item, Part } from "./Part";
+import { AddItem, Aside, Item, Part } from "./Part";
 import { OneValue, SeveralValues } from "./ValueInputs";
 import { calendarFor } from "./values";
 
@@ -94,8 +94,4 @@ function Filter({ filter, number, columns, view, onChange }: FilterProps): React
       {(operator === "not_equals" || operator === "not_in") && <Aside>Rows with NULL are kept.</Aside>}
     </>
   );
-}
-
-function Aside({ children }: { children: string }): ReactNode {
-  return <p className="px-0.5 text-quiet text-xs">{children}</p>;
 }

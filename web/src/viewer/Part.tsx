@@ -35,3 +35,7 @@ export function AddItem({ label, onAdd }: { label: string; onAdd(): void }): Rea
     </button>
   );
 }
+
+export function Aside({ children }: { children: string }): ReactNode {
+  return <p className="px-0.5 text-quiet text-xs">{children}</p>;
+}

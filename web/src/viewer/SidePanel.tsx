@@ -4,7 +4,7 @@ import { Trouble } from "../ui/Trouble";
 import { gapInField, placeIn } from "./draft";
 import { Fields } from "./Fields";
 import { Filters } from "./Filters";
-import { Part } from "./Part";
+import { Aside, Part } from "./Part";
 import { Pivot } from "./Pivot";
 import { useDraftColumns } from "./useColumns";
 import type { Drafting } from "./useDraft";
@@ -27,6 +27,8 @@ function isApplyKey({ key, ctrlKey, metaKey, shiftKey, isComposing, target }: Ke
   const completing = document.querySelector(".cm-tooltip-autocomplete");
   return ctrlKey || metaKey || (!shiftKey && within("fieldset .cm-editor") && !completing);
 }
+
+const asTyped = (values: string[] = []): string => (values.length > 1 ? JSON.stringify(values) : (values[0] ?? ""));
 
 export function SidePanel({ view, drafting, params, problems, onHideRepeats }: Props): ReactNode {
   const { draft, drafted, unapplied, gaps, form, change, revert, apply } = drafting;
@@ -75,11 +77,12 @@ export function SidePanel({ view, drafting, params, problems, onHideRepeats }: P
                 <input
                   className="input flex-1"
                   placeholder="Its default, if any"
-                  value={new Map(Object.entries(draft.params)).get(name)?.join(",") ?? ""}
+                  value={asTyped(new Map(Object.entries(draft.params)).get(name))}
                   onChange={(event) => setParam(name, event.target.value)}
                 />
               </label>
             ))}
+            <Aside>{'Write a list as ["a", "b"].'}</Aside>
             {troubleAt("params")}
           </Part>
         )}
