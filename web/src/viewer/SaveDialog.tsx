@@ -22,8 +22,14 @@ export function SaveDialog({ view, open, onClose }: { view: View; open?: Present
     return { action: "Save", note: "A view keeps the settings, the open tab and the chart, but no rows." };
   };
   const save = async (shelf: PresentShelf): Promise<void> => {
-    if (mends(savedAt(views, shelf))) await deleteView(shelf);
-    await saveView(shelf, view);
+    const replaced = mends(savedAt(views, shelf)) ? open : undefined;
+    if (replaced) await deleteView(replaced);
+    try {
+      await saveView(shelf, view);
+    } catch (refusal) {
+      if (replaced) await saveView(replaced, replaced.view);
+      throw refusal;
+    }
     go(savedViewUrl(shelf.folder, shelf.name));
     toast(`Saved “${shelf.name}”`);
   };
