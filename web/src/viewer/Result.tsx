@@ -55,7 +55,7 @@ export function Result(props: Props): ReactNode {
             </Tabs.Trigger>
           </Tabs.List>
           <p role="status" aria-label="Scope of the table" className="truncate px-2 text-quiet tabular-nums">
-            {tab === "table" && rows.shown && rows.problems.length === 0 && scopeOf(rows.shown)}
+            {tab === "table" && rows.shown && !rows.wait && rows.problems.length === 0 && scopeOf(rows.shown)}
           </p>
           {drafting.unapplied && <span className="badge border-transparent bg-warn-wash text-warn">Before your changes</span>}
           <div className="flex-1" />

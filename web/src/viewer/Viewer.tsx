@@ -31,7 +31,8 @@ export function Viewer({ view, saved, views, children: notices }: Props): ReactN
   const table = tableNamed(useProject(), view.source);
   // Back steps through the rows that were shown, and not through each change in how they were shown.
   const show = (next: View): void => navigate(urlOf(next, saved), { replace: isSame(asTable(next), asTable(view)) });
-  const drafting = useDraft(view, saved ? savedViewUrl(saved.folder, saved.name) : "", show);
+  const place = saved ? savedViewUrl(saved.folder, saved.name) : "";
+  const drafting = useDraft(view, place, show);
   const charting = view.tab === "chart";
   const columns = useColumns(beforePivot(view), charting);
   // Only a preview tells at which setting a view fails to bind.
@@ -80,6 +81,8 @@ export function Viewer({ view, saved, views, children: notices }: Props): ReactN
           </Pickers>
           {view.source && (
             <SidePanel
+              // Neither the columns on offer nor an expression's undo history carry over to another view.
+              key={`${place} ${view.source}`}
               {...{ view, drafting }}
               params={table?.params ?? []}
               problems={rows.problems}
