@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { TabularColumn, ViewField } from "../api/schema";
 import { Code, type Scope } from "../code";
+import { sameName } from "../explore/shelves";
 import { typeName } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { AddItem, Item, Part } from "./Part";
@@ -19,7 +20,7 @@ export function Fields({ fields, columns, troubleAt, onChange }: Props): ReactNo
     tables: {},
     values: [],
     columns: columns
-      .filter(({ name }) => !fields.slice(i).some((field) => field.name.trim() === name))
+      .filter(({ name }) => !fields.slice(i).some((field) => sameName(field.name.trim(), name)))
       .map(({ name, type }) => ({ value: name, detail: typeName(type) })),
   });
   const add = <AddItem label="Add a computed field" onAdd={() => onChange([...fields, { name: "", expression: "" }])} />;
@@ -38,7 +39,7 @@ export function Fields({ fields, columns, troubleAt, onChange }: Props): ReactNo
               onChange={(event) => onChange(fields.with(i, { ...field, name: event.target.value }))}
             />
             <span className="w-20 truncate pl-1 text-quiet text-xs">
-              {typeName(columns.find(({ name }) => name === field.name.trim())?.type ?? "")}
+              {typeName(columns.find(({ name }) => sameName(name, field.name.trim()))?.type ?? "")}
             </span>
             <IconButton icon={X} label={`Remove field ${i + 1}`} onClick={() => onChange(fields.toSpliced(i, 1))} />
           </div>

@@ -1,17 +1,22 @@
 import type { ReactNode } from "react";
+import type { PreviewProblem } from "../api/schema";
 import { sentence } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
 
-type Props = { problem: { setting?: string; message: string; hint?: string }; action: string; onAct(): void; after?: string };
+type Props = {
+  problem: Pick<PreviewProblem, "setting" | "message" | "hint" | "file" | "line">;
+  action: string;
+  onAct(): void;
+  after?: string;
+};
 
 /** Says why there are no rows. The hint of a setting's problem stands at that setting. */
-export function Problem({ problem: { setting = "", message, hint }, action, onAct, after }: Props): ReactNode {
+export function Problem({ problem: { setting = "", message, hint, file, line }, action, onAct, after }: Props): ReactNode {
   const [part = "", index] = setting.split(".");
   const number = Number(index) + 1;
-  const place = { source: "Source", params: "Params", pivot: "Pivot", filters: `Filter ${number}`, fields: `Field ${number}` }[
-    part
-  ];
+  const source = file ? `${file}${line ? `, line ${line}` : ""}` : "Source";
+  const place = { source, params: "Params", pivot: "Pivot", filters: `Filter ${number}`, fields: `Field ${number}` }[part];
   const button = (
     <button type="button" className="button h-6" onClick={() => onAct()}>
       {action}

@@ -48,7 +48,7 @@ export function OneValue({ label, view, column, calendar, value, placeholder, on
           type="date"
           aria-label={label}
           max="9999-12-31"
-          className="input flex-1"
+          className="input shrink-0 grow basis-33"
           value={date}
           onChange={(event) => setMoment(event.target.value, time)}
         />
@@ -58,7 +58,7 @@ export function OneValue({ label, view, column, calendar, value, placeholder, on
           type="time"
           aria-label={calendar === "time" ? label : `${label}: time, if any`}
           step={time.length > 5 || calendar === "time" ? 1 : undefined}
-          className="input flex-auto"
+          className="input grow basis-36"
           value={time}
           onChange={(event) => setMoment(date, event.target.value)}
         />

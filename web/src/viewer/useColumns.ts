@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import { useChanges } from "../api/changes";
 import { answer, api } from "../api/client";
 import type { PreviewTarget, TabularColumn, View } from "../api/schema";
+import { sameName } from "../explore/shelves";
 import { useEnvironment } from "../state/settings";
 import { useSettled } from "../ui/hooks";
 import { gapInField } from "./draft";
@@ -35,9 +36,12 @@ export function useDraftColumns({ source, params, fields = [] }: View): TabularC
   const settled: View = JSON.parse(useSettled(canonical({ source, params, fields: whole }), typingPause));
   const own = useColumns({ source, params: settled.params });
   const typed = useColumns({ ...settled, source }).data;
-  const columns = new Map(own.data?.map((column) => [column.name, column]));
-  for (const { name } of fields) {
-    if (name) columns.set(name, typed?.find((column) => column.name === name) ?? { name, type: "" });
+  const columns = [...(own.data ?? [])];
+  for (const { name } of fields.filter((field) => field.name)) {
+    // A field replaces the column that has its name in any letter case.
+    const isIt = (column: TabularColumn): boolean => sameName(column.name, name);
+    const at = columns.findIndex(isIt);
+    columns[at < 0 ? columns.length : at] = typed?.find(isIt) ?? { name, type: "" };
   }
-  return [...columns.values()];
+  return columns;
 }
