@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
 import type { ApiError } from "../api/client";
 import { useProject, useSavedViews } from "../api/queries";
 import type { PresentShelf } from "../api/schema";
@@ -15,6 +15,11 @@ type Props = {
   onSubmit(shelf: PresentShelf): Promise<void>;
   onClose(): void;
 };
+
+/** Enter submits the folder as typed, unless an option is marked. The picker would turn "Sales" into its only match, "Sales/Old". */
+function keepEnter(event: KeyboardEvent): void {
+  if (event.key === "Enter" && !(event.target as Element).hasAttribute("aria-activedescendant")) event.stopPropagation();
+}
 
 /** Asks where a view is to be kept, and stays open with the server's reason if that is refused. */
 export function ShelfDialog({ title, initial, outcome, onSubmit, onClose }: Props): ReactNode {
@@ -50,7 +55,7 @@ export function ShelfDialog({ title, initial, outcome, onSubmit, onClose }: Prop
             onFocus={(event) => event.target.select()}
           />
         </label>
-        <div className="grid gap-1">
+        <div className="grid gap-1" onKeyDownCapture={keepEnter}>
           <span className="font-medium">Folder</span>
           <Picker
             label="Folder"

@@ -20,7 +20,7 @@ type Table = { name: string; kind: "pipe" | "source"; params: string[] };
 /** What the Viewer can read. */
 export function tablesOf({ sources, pipes }: Project): Table[] {
   return [
-    ...sources.map(({ name }) => ({ name, kind: "source" as const, params: [] })),
+    ...byName(sources).map(({ name }) => ({ name, kind: "source" as const, params: [] })),
     ...pipes.flatMap(({ shared_as = [], params = [] }) => shared_as.map((name) => ({ name, kind: "pipe" as const, params }))),
   ];
 }
@@ -31,6 +31,9 @@ export const tableNamed = (project: Project, wanted: string): Table | undefined 
 /** The folders between pipes/, sources/ or data/ and the file. */
 const folderOf = (path: string): string => path.split("/").slice(1, -1).join("/");
 
+const byName = <T extends { name: string }>(all: T[]): T[] =>
+  all.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+
 export function entriesOf(project: Project, views: PresentSaved[]): Entry[] {
   const gone = (source: string): string | undefined =>
     tableNamed(project, source) ? undefined : `Its source, ${source}, is gone. Open the view to choose another.`;
@@ -39,10 +42,10 @@ export function entriesOf(project: Project, views: PresentSaved[]): Entry[] {
       const { folder, name, view, problem = gone(view.source) } = saved;
       return { kind: "view", folder, name, detail: view.source, url: savedViewUrl(folder, name), saved, problem };
     }),
-    ...project.pipes.map(({ name, file, description, shared_as }): Entry => {
+    ...byName(project.pipes).map(({ name, file, description, shared_as }): Entry => {
       return { kind: "pipe", folder: folderOf(file), name, detail: description, url: pipeUrl(name), table: shared_as?.[0] };
     }),
-    ...project.sources.map(({ name, definition, location }): Entry => {
+    ...byName(project.sources).map(({ name, definition, location }): Entry => {
       return {
         kind: "source",
         folder: folderOf(definition),
