@@ -20,10 +20,12 @@ type Props = {
   seconds?: number;
   /** Says what went wrong, if anything did. */
   trouble?: ReactNode;
+  /** It is given while the rows may be out of date. */
+  onRefresh?: () => void;
 };
 
 /** The rows of the last run, as a table or as a chart. */
-export function Answer({ previewer, seconds, trouble }: Props): ReactNode {
+export function Answer({ previewer, seconds, trouble, onRefresh }: Props): ReactNode {
   const [charting, setCharting] = useState(false);
   const [chart, setChart] = useState<Chart>();
   const shown = useStore(previewer.store, (preview) => preview.shown);
@@ -33,6 +35,14 @@ export function Answer({ previewer, seconds, trouble }: Props): ReactNode {
       <Header previewer={previewer} box={box} whole={charting} plain>
         <TableOrChart rows="Table" charting={charting} onChange={setCharting} onApproach={preloadPicture} />
         {seconds !== undefined && <span className="text-quiet tabular-nums">Answered in {duration(seconds)}</span>}
+        {seconds !== undefined && onRefresh && (
+          <span className="truncate text-warn" title="A chart or a download reads the files as they are now.">
+            Files may have changed since.{" "}
+            <button type="button" className="link" onClick={onRefresh}>
+              Run again
+            </button>
+          </span>
+        )}
       </Header>
       {trouble}
       {charting && shown && (

@@ -41,7 +41,7 @@ export function QueryPage(): ReactNode {
   const [selection, setSelection] = useState<Selected>();
   const code = useRef<CodeHandle>(null);
   const running = useRun();
-  const { previewer, last, busy, problems, failure } = running;
+  const { previewer, last, busy, problems, failure, outdated } = running;
   const chosen = selection?.text.trim() ? selection : { from: 0, text };
   const blank = !chosen.text.trim();
 
@@ -74,8 +74,12 @@ export function QueryPage(): ReactNode {
     return () => removeEventListener("keydown", onKey, true);
   }, []);
 
-  const insert = (name: string, isTable: boolean): void =>
-    code.current?.insert(isTable && !text.trim() ? `SELECT *\nFROM ${quoted(name)}` : quoted(name));
+  const insert = (name: string, isTable: boolean): void => {
+    const words = isTable && !text.trim() ? `SELECT *\nFROM ${quoted(name)}` : quoted(name);
+    // There is no cursor until the code editor has loaded.
+    if (code.current) code.current.insert(words);
+    else type(`${text} ${words}`.trimStart());
+  };
   const unchanged = last?.whole === text;
   const trouble = (failure || problems.length > 0) && (
     <Trouble running={running} onJump={unchanged ? (offset) => code.current?.moveTo(offset) : undefined} />
@@ -132,7 +136,12 @@ export function QueryPage(): ReactNode {
               </Notice>
             )}
             {last ? (
-              <Answer previewer={previewer} seconds={last.seconds} trouble={trouble} />
+              <Answer
+                previewer={previewer}
+                seconds={last.seconds}
+                trouble={trouble}
+                onRefresh={outdated ? () => running.run(last.whole, last) : undefined}
+              />
             ) : (
               <Empty>Run a query to see its rows. A query only reads, and changes nothing.</Empty>
             )}
