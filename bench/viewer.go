@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -40,7 +41,7 @@ func viewer(r *report) {
 		}
 		stop()
 		db := openFile(filepath.Join(dir, "bare.duckdb"))
-		must(db.Exec("CREATE OR REPLACE VIEW lineitem AS FROM " + quote.Text(filepath.Join(dir, "lineitem.parquet"))))
+		must(db.ExecContext(context.Background(), "CREATE OR REPLACE VIEW lineitem AS FROM "+quote.Text(filepath.Join(dir, "lineitem.parquet"))))
 		for i, v := range views {
 			timed.add(v.name, ours[i], timeQuery(db, v.bare))
 		}
