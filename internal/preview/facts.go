@@ -31,6 +31,7 @@ type Facts struct {
 	Cause    string `json:"cause,omitempty"`
 	CausedBy string `json:"caused_by,omitempty"`
 	Failed   bool   `json:"failed,omitempty"`
+	Unrun    bool   `json:"unrun,omitempty" doc:"The cause is that it has never run."`
 
 	Run    string            `json:"run,omitempty" doc:"The one that gave its valid result."`
 	Stale  bool              `json:"stale,omitempty" doc:"It is not valid, but the cache holds its last good result."`
@@ -58,6 +59,7 @@ func describe(w *workspace.Workspace, v, full *survey, secrets secret.Set) map[s
 			}
 		}
 		facts.Valid, facts.Cause, facts.CausedBy, facts.Failed = status.Valid(), secrets.Cause(status.Cause), status.CausedBy, status.Failed
+		facts.Unrun = status.Unrun()
 		if credit, ok := v.session.CreditOf(status.Last); ok && facts.Valid {
 			facts.Run = strconv.FormatInt(credit.Run, 10)
 		}

@@ -28,6 +28,9 @@ type Status struct {
 	Last, Before string `json:"-"`
 }
 
+// Unrun reports whether the node is stale only because no run has computed it yet.
+func (s Status) Unrun() bool { return s.Cause == neverRun }
+
 // Valid reports whether a run has computed and tested the node as it is now.
 func (s Status) Valid() bool { return s.Status == "valid" }
 

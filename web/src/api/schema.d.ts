@@ -1044,6 +1044,8 @@ export interface components {
             /** Format: int64 */
             tests?: number;
             too_large?: boolean;
+            /** @description The cause is that it has never run. */
+            unrun?: boolean;
             valid?: boolean;
             values?: {
                 [key: string]: string;

@@ -35,7 +35,7 @@ export function Validity(): ReactNode {
       {exports ? <RunAncestors /> : <ActionButton name="runShown" label="Run" className="h-6" />}
     </>
   );
-  if (facts.cause === "it has never run") {
+  if (facts.unrun) {
     return (
       <Notice tone="info" actions={actions}>
         No run has given a result yet, so these rows are a preview.
