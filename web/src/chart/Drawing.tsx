@@ -3,6 +3,7 @@ import type { Chart } from "../api/schema";
 import { Picture, describe as titleOf } from "../picture";
 import { Waiting } from "../results/Waiting";
 import { classes, count, stopped } from "../ui/format";
+import { Notes } from "../ui/Notes";
 import { Empty, Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
 import type { Drawn, useFigure } from "./useFigure";
@@ -31,13 +32,7 @@ export function Drawing({ drawing, paused }: { drawing: ReturnType<typeof useFig
           </Notice>
         )}
       </div>
-      <div className="max-h-20 shrink-0 overflow-auto">
-        {drawn?.warnings?.map((warning) => (
-          <Notice key={warning} tone="warn">
-            <Prose>{warning}</Prose>
-          </Notice>
-        ))}
-      </div>
+      <Notes notes={drawn?.warnings?.map((message) => ({ message, warning: true }))} />
       <div
         aria-busy={Boolean(busy)}
         className={classes("veiled flex min-h-0 flex-1 flex-col", Boolean(busy || paused || trouble) && "outdated")}

@@ -6,6 +6,7 @@ import type { Order } from "../grid/table";
 import { roomFor, rowAt, type Shown } from "../state/pages";
 import type { Previewer } from "../state/previewer";
 import { classes, sentence } from "../ui/format";
+import { Notes } from "../ui/Notes";
 import { Empty, Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
 
@@ -72,15 +73,7 @@ export function Rows({ previewer, box, excuse, paused, told, reveal }: Props): R
           <Prose>{sentence(stuck)}</Prose>
         </Notice>
       )}
-      {!rowless && (
-        <div className="max-h-20 shrink-0 overflow-auto">
-          {shown?.rows.notes.map(({ message, warning }) => (
-            <Notice key={message} tone={warning ? "warn" : "info"}>
-              <Prose>{message}</Prose>
-            </Notice>
-          ))}
-        </div>
-      )}
+      {!rowless && <Notes notes={shown?.rows.notes} />}
       {shown && (
         <div
           aria-busy={Boolean(since)}

@@ -2,8 +2,8 @@ import { type ReactNode, useCallback } from "react";
 import type { SampleOrder, View } from "../api/schema";
 import { Grid } from "../grid/Grid";
 import { classes, count, grouped } from "../ui/format";
-import { Empty, Notice } from "../ui/Notice";
-import { Prose } from "../ui/Prose";
+import { Notes } from "../ui/Notes";
+import { Empty } from "../ui/Notice";
 import { Problem } from "./Problem";
 import { beforeSort, canonical } from "./settings";
 import { type Shown, type ViewRows, wholeRows } from "./useRows";
@@ -25,15 +25,7 @@ export function Table({ view, rows: { shown, problems, busy, again }, onSort }: 
   return (
     <>
       {problem && <Problem problem={problem} {...mend} after={shown && "(The rows below are from before.)"} />}
-      {!problem && (
-        <div className="max-h-20 shrink-0 overflow-auto">
-          {shown?.rows.notes.map(({ message, warning }) => (
-            <Notice key={message} tone={warning ? "warn" : "info"}>
-              <Prose>{message}</Prose>
-            </Notice>
-          ))}
-        </div>
-      )}
+      {!problem && <Notes notes={shown?.rows.notes} />}
       {shown && (
         <div
           aria-busy={busy}
