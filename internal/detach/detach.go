@@ -31,8 +31,6 @@ type Job struct {
 	Pipe  string // the path of its file
 	// Check loads the project with these files in the place of its own, and checks the pipe.
 	Check func(files map[string][]byte) (*Checked, error)
-	// Keywords holds the words that SQL takes for a name only in quotes, in lower case.
-	Keywords map[string]bool
 }
 
 // Result is the pipe without the use.

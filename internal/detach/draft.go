@@ -43,7 +43,7 @@ func newDraft(j Job, l *layout, exact bool) *draft {
 		layout:   l,
 		inner:    side{l.template.Traced, yamldoc.Edit(l.template.File, j.Files[l.template.File]), l.followInner, l.names},
 		outer:    side{l.pipe.Traced, yamldoc.Edit(j.Pipe, j.Files[j.Pipe]), l.followOuter, l.pipe.NodeNames()},
-		spelling: spelling{j.Keywords, exact},
+		spelling: spelling{exact},
 	}
 }
 
@@ -72,7 +72,7 @@ func (d *draft) rewriteNode(in side, index int) {
 			d.block("", problem)
 			continue
 		}
-		s := &scalar{slot: at, Scalar: rewrite.Scalar{Outline: outline, Source: at.text, Scope: in.Scope, Keywords: d.keywords}, node: index}
+		s := &scalar{slot: at, Scalar: rewrite.Scalar{Outline: outline, Source: at.text, Scope: in.Scope}, node: index}
 		here := slices.DeleteFunc(slices.Clone(moves), func(m move) bool { return !s.holds(m.Written) })
 		switch {
 		case s.kind == spec.Table && slices.ContainsFunc(here, move.Changes):

@@ -7,14 +7,12 @@ import (
 
 	"penstock/internal/jinja"
 	"penstock/internal/quote"
-	"penstock/internal/rewrite"
 	"penstock/internal/sqltext"
 	"penstock/internal/value"
 )
 
 // spelling writes names and values as SQL that Jinja has still to expand.
 type spelling struct {
-	keywords rewrite.Keywords
 	// exact keeps values in {{ }}, where a literal would take another type.
 	exact bool
 }
@@ -43,7 +41,7 @@ func (sp spelling) literal(v value.Value, c surroundings) string {
 		return c.cast("NULL", v)
 	case len(v.Items) == 0 && !c.isArgument():
 		return c.cast("[]", v)
-	case rewrite.Awkward.MatchString(items), sp.exact && !isDated(v.Type):
+	case jinja.Awkward(items), sp.exact && !isDated(v.Type):
 		return tag
 	case c.AfterType():
 		return quote.Text(v.Items[0])

@@ -75,7 +75,7 @@ func inComment(comment string, a argument) string {
 		return ""
 	case a.passed != "":
 		return "{{ " + a.passed + " }}"
-	case !namesTest && !rewrite.Awkward.MatchString(a.String()) && !strings.ContainsAny(a.String(), "*/@{"):
+	case !namesTest && !jinja.Awkward(a.String()) && !strings.ContainsAny(a.String(), "*/@{"):
 		return a.String()
 	}
 	return jinja.InComment(strings.Join(a.Items, "_"))
@@ -86,7 +86,7 @@ func (d *draft) inSQL(a argument, c surroundings) string {
 	case a.passed == "" && a.isName && len(a.Items) == 0:
 		return "{{ None | identifier }}" // an error, as it was, in a branch that is not taken
 	case a.passed == "" && a.isName:
-		return quote.List(a.Items, d.keywords.Identifier)
+		return quote.List(a.Items, jinja.Identifier)
 	case a.passed == "":
 		return d.literal(a.Value, c)
 	case a.isName && a.List:

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/plan"
 	"penstock/internal/rewrite"
 	"penstock/internal/spec"
@@ -74,4 +75,4 @@ func (d *draft) guardBranches(in side, s *scalar, words []rewrite.Word) {
 }
 
 // spellText is YAML for a setting that is exactly this text, though Jinja expands it.
-func spellText(text string) string { return yamldoc.Spell(rewrite.Setting(text)) }
+func spellText(text string) string { return yamldoc.Spell(jinja.Verbatim(text)) }

@@ -11,6 +11,7 @@ import (
 	"penstock/internal/node"
 	"penstock/internal/rewrite"
 	"penstock/internal/spec"
+	"penstock/internal/sqltext"
 	"penstock/internal/yamldoc"
 )
 
@@ -91,12 +92,12 @@ func selectAll(t rewrite.Table) string {
 	if t.String() == "" {
 		return ""
 	}
-	return "SELECT *\nFROM " + keywords.Table(t) + "\n"
+	return "SELECT *\nFROM " + t.SQL() + "\n"
 }
 
 func defaultName(n *item) string {
 	kind := n.kind().Key
-	if template := n.body().Get("use").Get("template"); !isBlank(template) && !keywords[strings.ToLower(template.Text)] {
+	if template := n.body().Get("use").Get("template"); !isBlank(template) && !sqltext.IsKeyword(template.Text) {
 		return cmp.Or(usable(template.Text), kind)
 	}
 	return cmp.Or(defaultNames[kind], kind)

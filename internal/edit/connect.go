@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/node"
 	"penstock/internal/rewrite"
 	"penstock/internal/spec"
@@ -39,7 +40,7 @@ func (g *graph) ports(n *item, table rewrite.Table, instead string) ([]*read, *d
 		put(body, scalar("sql", selectAll(table)))
 	case n.is("sql") && l.main() == nil:
 		return nil, g.refuse(n, "the SQL of node %q reads %s, so it is unclear where %s belongs", n.name(), several(l.tables()), table).
-			Hintf("name it in the SQL, as in FROM %s", keywords.Table(table))
+			Hintf("name it in the SQL, as in FROM %s", table.SQL())
 	case n.is("sql"):
 		return l.tables(), nil
 	case l.input != nil && l.input.names(""):
@@ -50,7 +51,7 @@ func (g *graph) ports(n *item, table rewrite.Table, instead string) ([]*read, *d
 	case len(l.tables()) > 0:
 		return l.tables()[:1], nil
 	default:
-		put(body, scalar("from", rewrite.Setting(table.String())))
+		put(body, scalar("from", jinja.Verbatim(table.String())))
 	}
 	return g.change(n, body).where(func(r *read) bool { return r.names(table.String()) && !r.InTest }), nil
 }
@@ -74,7 +75,7 @@ func (g *graph) notRead(n *item, table string) *diag.Diagnostic {
 
 // fill puts the table in the first setting that waits for one.
 func fill(f *spec.Field, t *yamldoc.Tree, table rewrite.Table) bool {
-	name := rewrite.Setting(table.String())
+	name := jinja.Verbatim(table.String())
 	if f.Type == spec.Table && isBlank(t) {
 		t.Kind, t.Text = yamldoc.Scalar, name
 		return true
@@ -91,7 +92,7 @@ func fill(f *spec.Field, t *yamldoc.Tree, table rewrite.Table) bool {
 // extend adds the table to a union's list, or to a workbook's sheets, unless it is there already.
 func extend(kind *spec.Field, settings *yamldoc.Tree, table rewrite.Table) bool {
 	for _, field := range kind.Fields {
-		tables, added := settings.Get(field.Key), scalar("", rewrite.Setting(table.String()))
+		tables, added := settings.Get(field.Key), scalar("", jinja.Verbatim(table.String()))
 		switch {
 		case field.Of == nil || field.Of.Type != spec.Table || settings.Kind != yamldoc.Map:
 			continue

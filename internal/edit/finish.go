@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/rewrite"
 	"penstock/internal/spec"
 	"penstock/internal/yamldoc"
@@ -37,7 +38,7 @@ func (r *read) setting() string {
 	if r.formula != "" {
 		return r.formula
 	}
-	return rewrite.Setting(r.To.String())
+	return jinja.Verbatim(r.To.String())
 }
 
 func (l *links) rewrite(n *item, x *text) *diag.Diagnostic {

@@ -34,7 +34,7 @@ func (x *text) guess() (reads []*read) {
 }
 
 func isKeyword(t sqltext.Token) bool {
-	return t.Kind == sqltext.Word && keywords[strings.ToLower(t.Text)]
+	return t.Kind == sqltext.Word && sqltext.IsKeyword(t.Text)
 }
 
 func declaresCTE(words []rewrite.Word, name string) bool {

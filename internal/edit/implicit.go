@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"penstock/internal/jinja"
 	"penstock/internal/plan"
 )
 
@@ -25,7 +26,7 @@ func (g *graph) findBrokenUses(ctx context.Context, text string, trace Tracer) e
 	var silent []string
 	for _, n := range g.nodes {
 		if n.is("use") && isBlank(n.body().Get("from")) && !slices.ContainsFunc(g.found[n.name()], func(r plan.Read) bool { return !r.InTest }) {
-			silent = append(silent, keywords.Identifier(n.name()))
+			silent = append(silent, jinja.Identifier(n.name()))
 		}
 	}
 	if len(silent) == 0 {

@@ -99,7 +99,7 @@ func (g *graph) scan(n *item, position int, found []plan.Read) *links {
 }
 
 func (g *graph) scanText(t *yamldoc.Tree, kind spec.Type, inTest bool, found []plan.Read) *text {
-	x := &text{tree: t, kind: kind, inTest: inTest, Scalar: rewrite.Scalar{Source: t.Written(), Scope: g.traced.Scope, Keywords: keywords}}
+	x := &text{tree: t, kind: kind, inTest: inTest, Scalar: rewrite.Scalar{Source: t.Written(), Scope: g.traced.Scope}}
 	own, _, _ := x.Source.Origin()
 	if own.Line == 0 {
 		x.Source = diag.Argument(g.path, t.Text)

@@ -13,10 +13,9 @@ import (
 // Scalar is a setting, or some SQL, that is being rewritten. Its methods only collect Changes.
 type Scalar struct {
 	jinja.Outline
-	Source   diag.Text
-	Scope    jinja.Scope
-	Keywords Keywords
-	Changes  []yamldoc.Change
+	Source  diag.Text
+	Scope   jinja.Scope
+	Changes []yamldoc.Change
 }
 
 // Change replaces some bytes of the source.
@@ -87,9 +86,9 @@ func (s *Scalar) Follow(m Move, moves []Move, words []Word) *diag.Diagnostic {
 	if problem := s.Computed(m); problem != nil || s.Changed(start) { // a loop reads it again
 		return problem
 	}
-	name := s.Keywords.Table(m.To)
+	name := m.To.SQL()
 	if needsOldName(m, words, moves) {
-		name += " AS " + s.Keywords.Identifier(m.Called)
+		name += " AS " + jinja.Identifier(m.Called)
 	}
 	s.Change(start, end, Apart(s.Source.Value, start, end, name))
 	if slices.ContainsFunc(words, func(w Word) bool { return w.NamesCTE(m.To.String()) }) {
@@ -114,7 +113,7 @@ func needsOldName(m Move, words []Word, moves []Move) bool {
 func (s *Scalar) Requalify(words []Word, from, to string) {
 	for _, w := range words {
 		if w.Qualifies(from) && !strings.EqualFold(from, to) {
-			s.Change(w.Start, w.End, s.Keywords.Identifier(to))
+			s.Change(w.Start, w.End, jinja.Identifier(to))
 		}
 	}
 }

@@ -48,45 +48,18 @@ type Move struct {
 // Changes reports whether that is another name.
 func (m Move) Changes() bool { return !m.To.Is(TableOf(m.Read)) }
 
-// Keywords holds the words that SQL takes for a name only in quotes, in lower case.
-type Keywords map[string]bool
+var joining = regexp.MustCompile(`^[\pL\d_'"$]$`)
 
-var (
-	bareName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	joining  = regexp.MustCompile(`^[\pL\d_'"$]$`)
-	// Awkward text would be expanded by Jinja, or would not survive YAML's folding.
-	Awkward = regexp.MustCompile(`\{[{%#]|\pC`)
-)
-
-// Identifier spells a name as SQL that Jinja has still to expand.
-func (k Keywords) Identifier(name string) string {
-	switch {
-	case bareName.MatchString(name) && !k[strings.ToLower(name)]:
-		return name
-	case Awkward.MatchString(name):
-		return "{{ " + jinja.TextLiteral(name) + " | identifier }}"
-	}
-	return quote.Name(name)
-}
-
-// Table spells a table in the same way.
-func (k Keywords) Table(t Table) string {
-	if len(t.Path) == 1 && strings.Contains(t.Path[0], "/") && !Awkward.MatchString(t.Path[0]) {
+// SQL spells the table as SQL that Jinja has still to expand.
+func (t Table) SQL() string {
+	if len(t.Path) == 1 && strings.Contains(t.Path[0], "/") && !jinja.Awkward(t.Path[0]) {
 		return quote.Text(t.Path[0])
 	}
 	parts := make([]string, len(t.Path))
 	for i, part := range t.Path {
-		parts[i] = k.Identifier(part)
+		parts[i] = jinja.Identifier(part)
 	}
 	return strings.Join(parts, ".")
-}
-
-// Setting is a setting that gives exactly this text, though Jinja expands it.
-func Setting(text string) string {
-	if jinja.Has(text) {
-		return "{{ " + jinja.TextLiteral(text) + " }}"
-	}
-	return text
 }
 
 // Apart pads a replacement that would otherwise run into the text beside it.

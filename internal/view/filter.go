@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/quote"
 	"penstock/internal/tabular"
 )
@@ -61,9 +62,9 @@ func (d *draft) filter() error {
 func (f Filter) condition(c tabular.Column) (string, *diag.Diagnostic) {
 	switch f.Operator {
 	case "is_null":
-		return identifier(c.Name) + " IS NULL", nil
+		return jinja.Identifier(c.Name) + " IS NULL", nil
 	case "is_not_null":
-		return identifier(c.Name) + " IS NOT NULL", nil
+		return jinja.Identifier(c.Name) + " IS NOT NULL", nil
 	case "contains", "starts_with":
 		return fmt.Sprintf("%s(lower(%s), lower(%s))", f.Operator, textOf(c), literal(f.Values[0])), nil
 	}

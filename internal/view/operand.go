@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/tabular"
 )
 
@@ -81,7 +82,7 @@ func read(c tabular.Column, text string) (operand, *diag.Diagnostic) {
 }
 
 func typed(c tabular.Column, sql string, rank *big.Rat) operand {
-	return operand{subject: identifier(c.Name), sql: sql, cast: c.Type, first: rank, last: rank}
+	return operand{subject: jinja.Identifier(c.Name), sql: sql, cast: c.Type, first: rank, last: rank}
 }
 
 func asText(c tabular.Column, text string) operand {
@@ -90,14 +91,14 @@ func asText(c tabular.Column, text string) operand {
 
 func textOf(c tabular.Column) string {
 	if c.IsText() {
-		return identifier(c.Name)
+		return jinja.Identifier(c.Name)
 	}
-	return identifier(c.Name) + "::VARCHAR"
+	return jinja.Identifier(c.Name) + "::VARCHAR"
 }
 
 func readBoolean(c tabular.Column, text string) (operand, string) {
 	if text = strings.ToLower(text); text != "true" && text != "false" {
 		return operand{}, "true or false"
 	}
-	return operand{subject: identifier(c.Name), sql: text, cast: c.Type, text: text}, ""
+	return operand{subject: jinja.Identifier(c.Name), sql: text, cast: c.Type, text: text}, ""
 }

@@ -82,7 +82,7 @@ func free(name string, taken []string) string {
 // input is what the next node reads, as SQL.
 func (d *draft) input() string {
 	if len(d.steps) == 0 {
-		return identifier(d.Source)
+		return jinja.Identifier(d.Source)
 	}
 	return d.steps[len(d.steps)-1].name
 }
@@ -92,9 +92,9 @@ func (d *draft) call() {
 	var arguments []string
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
 		if values, isList := listed(d.Params[name]); isList {
-			arguments = append(arguments, identifier(name)+" := ["+quote.List(values, literal)+"]")
+			arguments = append(arguments, jinja.Identifier(name)+" := ["+quote.List(values, literal)+"]")
 		} else if len(values) == 1 {
-			arguments = append(arguments, identifier(name)+" := "+literal(values[0]))
+			arguments = append(arguments, jinja.Identifier(name)+" := "+literal(values[0]))
 		}
 	}
 	if len(arguments) > 0 {
@@ -125,7 +125,7 @@ func (d *draft) compute() {
 		var names, blamed []string
 		for ; next < len(d.Fields) && !d.Fields[next].mayUse(names); next++ {
 			f := d.Fields[next]
-			expression := &yamldoc.Tree{Kind: yamldoc.Scalar, Key: setting(f.Name), Text: strings.TrimSpace(f.Expression), Typed: true}
+			expression := &yamldoc.Tree{Kind: yamldoc.Scalar, Key: jinja.Verbatim(f.Name), Text: strings.TrimSpace(f.Expression), Typed: true}
 			columns.Items, names, blamed = append(columns.Items, expression), append(names, f.Name), append(blamed, nth("fields", next))
 		}
 		d.add("computed", "compute", mapping(columns), blamed...)
@@ -144,7 +144,7 @@ func (d *draft) write() (Pipe, error) {
 	for i, s := range d.steps {
 		body := &yamldoc.Tree{Kind: yamldoc.Map, Key: s.name, Tall: true}
 		if i == 0 && s.kind != "sql" {
-			body.Items = append(body.Items, scalar(setting(d.Source)).Under("from"))
+			body.Items = append(body.Items, scalar(jinja.Verbatim(d.Source)).Under("from"))
 		}
 		body.Items = append(body.Items, s.settings.Under(s.kind))
 		nodes.Items = append(nodes.Items, mapping(body))
@@ -168,7 +168,7 @@ func mapping(entries ...*yamldoc.Tree) *yamldoc.Tree {
 func nameList(names []string) *yamldoc.Tree {
 	list := &yamldoc.Tree{Kind: yamldoc.List}
 	for _, name := range names {
-		list.Items = append(list.Items, scalar(setting(name)))
+		list.Items = append(list.Items, scalar(jinja.Verbatim(name)))
 	}
 	if len(names) == 1 {
 		return list.Items[0]

@@ -8,7 +8,6 @@ import (
 
 	"penstock/internal/chart"
 	"penstock/internal/diag"
-	"penstock/internal/duck"
 	"penstock/internal/sample"
 	"penstock/internal/tabular"
 )
@@ -141,21 +140,5 @@ func TestAPlaceInTheTextLeadsToItsSetting(t *testing.T) {
 		if fault := pipe.Explain(place.Errorf(diag.Bind, "wrong").Hintf("use a window node")); fault.Setting != want || fault.Render() != "wrong" {
 			t.Errorf("%s: got %s: %s, want %s", word, fault.Setting, fault.Render(), want)
 		}
-	}
-}
-
-func TestTheKeywordsAreTheEngines(t *testing.T) {
-	engine, err := duck.Open(t.Context(), duck.Config{Timezone: "UTC", Connections: 1})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var want []string
-	list := duck.Statement{SQL: "SELECT DISTINCT lower(keyword_name) FROM duckdb_keywords() WHERE keyword_category <> 'unreserved' ORDER BY 1"}
-	err = engine.Query(t.Context(), list, func(row []any) error {
-		want = append(want, row[0].(string))
-		return nil
-	})
-	if err = errors.Join(err, engine.Close()); err != nil || !slices.Equal(keywords, want) {
-		t.Errorf("%v; the engine has: %s", err, strings.Join(want, " "))
 	}
 }

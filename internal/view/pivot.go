@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/yamldoc"
 )
 
@@ -48,9 +49,9 @@ func (d *draft) pivot() error {
 		argument := "*"
 		if len(p.Values) > 0 {
 			column, _ := d.column(p.Values[i])
-			argument = identifier(column.Name)
+			argument = jinja.Identifier(column.Name)
 		}
-		measures.Items = append(measures.Items, scalar(aggregates[p.Function]+"("+argument+")").Under(setting(name)))
+		measures.Items = append(measures.Items, scalar(aggregates[p.Function]+"("+argument+")").Under(jinja.Verbatim(name)))
 	}
 	if settings.Items = append(settings.Items, measures); len(p.Columns) == 0 {
 		d.add("grouped", "aggregate", settings, "pivot")

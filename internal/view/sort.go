@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"penstock/internal/diag"
+	"penstock/internal/jinja"
 	"penstock/internal/sample"
 	"penstock/internal/tabular"
 )
@@ -43,7 +44,7 @@ func (d *draft) sort() error {
 	var keys, clauses []string
 	plain := true
 	for _, order := range orders {
-		key, clause := order.Column, identifier(order.Column)
+		key, clause := order.Column, jinja.Identifier(order.Column)
 		if order.Descending {
 			key, clause = key+" desc", clause+" DESC"
 		}

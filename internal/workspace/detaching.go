@@ -12,7 +12,6 @@ import (
 	"penstock/internal/compute"
 	"penstock/internal/detach"
 	"penstock/internal/diag"
-	"penstock/internal/duck"
 	"penstock/internal/explore"
 	"penstock/internal/plan"
 	"penstock/internal/project"
@@ -41,7 +40,7 @@ func (w *Workspace) Detach(ctx context.Context, request plan.Request, target str
 	} else if node == "" {
 		return nil, diag.Usagef("name the node to detach, as in %s.NODE", pipe.Name)
 	}
-	job := detach.Job{Node: node, Pipe: pipe.File, Files: map[string][]byte{}, Keywords: map[string]bool{}}
+	job := detach.Job{Node: node, Pipe: pipe.File, Files: map[string][]byte{}}
 	job.Check = func(files map[string][]byte) (*detach.Checked, error) {
 		return w.checkEdited(ctx, request, pipe.Name, files, monitor)
 	}
@@ -50,13 +49,6 @@ func (w *Workspace) Detach(ctx context.Context, request plan.Request, target str
 		if content, err := fs.ReadFile(w.Files, definition.File); err == nil {
 			job.Files[definition.File] = content
 		}
-	}
-	keywords := duck.Statement{SQL: "SELECT lower(keyword_name) FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"}
-	if err := w.engine.Query(ctx, keywords, func(row []any) error {
-		job.Keywords[row[0].(string)] = true
-		return nil
-	}); err != nil {
-		return nil, err
 	}
 	result, err := job.Run()
 	if err != nil {
