@@ -194,3 +194,12 @@ func TestTheViewerStoresNoResult(t *testing.T) {
 	e.kept(querying("SELECT 1 AS k"), "n")
 	e.equal("stored results", len(e.files(".penstock/cache/results")), 1)
 }
+
+func TestOnlyAListParamIsReadAsJSON(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, map[string]string{"pipes/p.yaml": "params: [{name: text}, {name: tags, type: list}]\nshare: p\n" +
+		"nodes:\n  - n: {sql: \"SELECT {{ text }} AS text, count(*) AS n FROM unnest(['a,b', 'c', 'd']) t(tag) WHERE tag IN {{ tags }}\"}\n"})
+	for typed, want := range map[string]string{`["a,b", "c"]`: "2", `["c"]`: "1", `a,b`: "1", `[]`: "0"} {
+		e.equal(typed, e.table(view.View{Source: "p", Params: map[string][]string{"text": {typed}, "tags": {typed}}}), "text|n\n"+typed+"|"+want+"\n")
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/explore"
 	"penstock/internal/plan"
+	"penstock/internal/project"
 	"penstock/internal/tabular"
 	"penstock/internal/view"
 	"penstock/internal/workspace"
@@ -54,7 +55,11 @@ func (sc *scene) planView(ctx context.Context, t Target) (*plan.Plan, error) {
 }
 
 func (sc *scene) compileView(ctx context.Context, compiler *plan.Compiler, v view.View, columns []tabular.Column) (_ *plan.Plan, err error) {
-	if sc.written, err = v.Pipe(columns); err != nil {
+	var declared []project.Declaration
+	if source := sc.Project.Readable(v.Source); source != nil {
+		declared = source.Params
+	}
+	if sc.written, err = v.Pipe(columns, declared...); err != nil {
 		return nil, err
 	}
 	return compiler.Output(ctx, sc.Project.Loose(viewFile, sc.written.Text))

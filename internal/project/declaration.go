@@ -54,8 +54,13 @@ func Names(declarations []Declaration) []string {
 	return names
 }
 
-// FromCaller parses values given on the command line. A list repeats its key, or is one JSON array.
+// FromCaller parses values given on the command line.
 func (d Declaration) FromCaller(texts []string, zone *time.Location) (value.Value, error) {
+	return d.Parse(d.Unpack(texts), zone)
+}
+
+// Unpack gives a list's items, which a caller may give one by one or as one JSON array.
+func (d Declaration) Unpack(texts []string) []string {
 	var items []json.RawMessage
 	if d.List && len(texts) == 1 && strings.HasPrefix(texts[0], "[") && json.Unmarshal([]byte(texts[0]), &items) == nil {
 		texts = make([]string, len(items))
@@ -65,7 +70,7 @@ func (d Declaration) FromCaller(texts []string, zone *time.Location) (value.Valu
 			}
 		}
 	}
-	return d.Parse(texts, zone)
+	return texts
 }
 
 func appendDeclaration(r *yamldoc.Reader, list []Declaration, name diag.Text, shape *spec.Field, fields yamldoc.Fields, zone *time.Location) []Declaration {

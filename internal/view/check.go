@@ -111,7 +111,7 @@ func (v View) checkParams(room *budget) *diag.Diagnostic {
 	for _, name := range slices.Sorted(maps.Keys(v.Params)) {
 		if problem := cmp.Or(checkName(name, "a param"), room.spend(v.Params[name])); problem != nil {
 			return problem
-		} else if values, _ := listed(v.Params[name]); strings.ContainsRune(strings.Join(values, ""), 0) {
+		} else if strings.ContainsRune(strings.Join(v.Params[name], ""), 0) {
 			return diag.Usagef("the param %q cannot hold a NUL character", name)
 		}
 	}

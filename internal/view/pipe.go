@@ -1,7 +1,6 @@
 package view
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/jinja"
+	"penstock/internal/project"
 	"penstock/internal/quote"
 	"penstock/internal/sample"
 	"penstock/internal/sqltext"
@@ -41,14 +41,14 @@ type draft struct {
 func (v View) NeedsColumns() bool { return len(v.Filters) > 0 || v.Pivot != nil || len(v.Sort) > 0 }
 
 // Pipe writes the view. The columns are those of the source with the computed fields, and may be
-// nil unless the view NeedsColumns. The error is a *Fault.
-func (v View) Pipe(columns []tabular.Column) (Pipe, error) {
+// nil unless the view NeedsColumns. The source has the declared params. The error is a *Fault.
+func (v View) Pipe(columns []tabular.Column, declared ...project.Declaration) (Pipe, error) {
 	v.Tab, v.Chart = "", nil // a chart that is half set up must not hide the rows
 	if err := v.Check(); err != nil {
 		return Pipe{}, err
 	}
 	d := &draft{View: v, columns: columns}
-	d.call()
+	d.call(declared)
 	d.compute()
 	for _, stage := range []func() error{d.filter, d.pivot, d.sort} {
 		if err := stage(); err != nil {
@@ -88,10 +88,11 @@ func (d *draft) input() string {
 }
 
 // call passes the params. One with no value keeps its default.
-func (d *draft) call() {
+func (d *draft) call(declared []project.Declaration) {
 	var arguments []string
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
-		if values, isList := listed(d.Params[name]); isList {
+		declaration, _ := project.Find(declared, name)
+		if values := declaration.Unpack(d.Params[name]); len(values) != 1 && len(d.Params[name]) > 0 {
 			arguments = append(arguments, jinja.Identifier(name)+" := ["+quote.List(values, literal)+"]")
 		} else if len(values) == 1 {
 			arguments = append(arguments, jinja.Identifier(name)+" := "+literal(values[0]))
@@ -100,21 +101,6 @@ func (d *draft) call() {
 	if len(arguments) > 0 {
 		d.add("chosen", "sql", scalar(fmt.Sprintf("SELECT * FROM %s(%s)", d.input(), strings.Join(arguments, ", "))), "params")
 	}
-}
-
-// listed reads a param's values as the command line does: a list is several of them, or one JSON array.
-func listed(values []string) (_ []string, isList bool) {
-	var items []json.RawMessage
-	if len(values) != 1 || !strings.HasPrefix(values[0], "[") || json.Unmarshal([]byte(values[0]), &items) != nil {
-		return values, len(values) > 1
-	}
-	texts := make([]string, len(items))
-	for i, item := range items {
-		if item[0] != '"' || json.Unmarshal(item, &texts[i]) != nil {
-			texts[i] = string(item)
-		}
-	}
-	return texts, true
 }
 
 // compute starts another node for a field that uses one before it. A field may replace a column of

@@ -19,7 +19,7 @@ var orders = []tabular.Column{
 
 var whole = View{
 	Source:  "orders",
-	Params:  map[string][]string{"shop": {"King's"}, "years": {"2024", "2025"}, "tags": {`["a,b", 7]`}, "unset": {}},
+	Params:  map[string][]string{"shop": {"King's"}, "years": {"2024", "2025"}, "unset": {}},
 	Fields:  []Field{{"net", `qty * "unit price"`}, {"big", "qty > 9"}, {"tax", "round(net / 4, 2)"}},
 	Filters: []Filter{{"Region", "in", []string{"North", "{{"}}, {"at", "at_most", []string{"2025-03-01"}}, {"qty", "not_equals", []string{"+3.0"}}},
 	Pivot:   &Pivot{Rows: []string{"region"}, Columns: []string{"paid", "day"}, Values: []string{"unit price"}, Function: "average"},
@@ -28,7 +28,7 @@ var whole = View{
 
 const wholeText = `nodes:
   - chosen:
-      sql: SELECT * FROM orders(shop := 'King''s', tags := ['a,b', '7'], years := ['2024', '2025'])
+      sql: SELECT * FROM orders(shop := 'King''s', years := ['2024', '2025'])
   - computed:
       compute:
         columns:
