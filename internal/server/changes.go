@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/sse"
@@ -32,7 +33,11 @@ type changes struct {
 	next chan struct{}
 }
 
-func newChanges() *changes { return &changes{next: make(chan struct{})} }
+// newChanges counts from the time, so that a page can tell a new server from one where nothing happened.
+func newChanges() *changes {
+	now := int(time.Now().UnixMilli())
+	return &changes{counts: [3]int{now, now, now}, next: make(chan struct{})}
+}
 
 func (c *changes) announce(what topic) {
 	c.mu.Lock()

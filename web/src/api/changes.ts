@@ -21,7 +21,7 @@ export function followChanges(): void {
   let seen: Versions | "nothing" | "missed" = "nothing";
   const connect = (): void => {
     stream?.close();
-    if (seen !== "nothing" || document.hidden) seen = "missed";
+    if (seen === "nothing" && document.hidden) seen = "missed";
     if (document.hidden) return;
     stream = new EventSource("/api/changes");
     stream.onerror = () => {
