@@ -50,8 +50,8 @@ export class Project {
   }
 
   /** Starts the server, and gives the link that it prints. */
-  async serve() {
-    this.server = spawn(penstock, ["serve", "--addr", "127.0.0.1:0", "--no-open"], { cwd: this.folder, env });
+  async serve(command = ["serve"]) {
+    this.server = spawn(penstock, [...command, "--addr", "127.0.0.1:0", "--no-open"], { cwd: this.folder, env });
     let printed = "";
     this.link = await new Promise((resolve, reject) => {
       this.server.stderr.on("data", (chunk) => {

@@ -1,27 +1,13 @@
-import { spawn } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { test as base, expect } from "./fixture";
 
 const exact = { exact: true };
-const penstock = fileURLToPath(new URL("../../bin/penstock", import.meta.url));
 
 export const test = base.extend({ viewer: ({ editor }, use) => use(new Viewer(editor)) });
 
 /** Has `penstock demo` make and serve the project, and opens the link that it prints. */
 export async function startDemo({ page, project }) {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("PENSTOCK_")));
   project.remove("penstock.yaml");
-  project.server = spawn(penstock, ["demo", project.folder, "--addr", "127.0.0.1:0", "--no-open"], { env });
-  let printed = "";
-  project.link = await new Promise((resolve, reject) => {
-    project.server.stderr.on("data", (chunk) => {
-      printed += chunk;
-      const link = /(http:\S+)\s/.exec(printed)?.[1];
-      if (link) resolve(new URL(link));
-    });
-    project.server.on("error", reject).on("exit", () => reject(new Error(`penstock demo ended: ${printed}`)));
-  });
-  await page.goto(project.link.href);
+  await page.goto((await project.serve(["demo", project.folder])).href);
 }
 
 /** The Viewer, in the words of its user. Filters and fields are numbered from 1. */

@@ -49,6 +49,8 @@ export function completions(scopeNow: () => Scope | undefined): CompletionSource
       ...keywords.map((label) => ({ label: label.toUpperCase() })),
       ...(await functions()),
     ];
+    // The focus may have left while the functions loaded, and the list would then stay open.
+    if (context.view && !context.view.hasFocus) return null;
     return { from: word.from, options, validFor: /^[\p{L}\d_]*$/u };
   };
   return [ifNotIn(["String", "LineComment", "BlockComment"], source)];
