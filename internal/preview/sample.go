@@ -20,6 +20,10 @@ type Matches struct {
 
 // Count counts a look's rows, and stops what the panel asked for before.
 func (s *Service) Count(ctx context.Context, panel string, look Look) (matches Matches, err error) {
+	if look.View != nil { // the engine would sort the rows only to count them
+		unsorted := *look.View
+		look.View, unsorted.Sort = &unsorted, nil
+	}
 	err = s.withRows(ctx, panel, look, func(ctx context.Context, sc *scene, rows *explore.Rows) error {
 		return s.sampling(ctx, sc, rows, func(ctx context.Context) (err error) {
 			matches.Rows, err = rows.Count(ctx)

@@ -3,7 +3,6 @@ import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Chart, Place } from "../api/schema";
-import { preloadPicture } from "../picture";
 import type { Host } from "../sample/SamplePopover";
 import type { Previewer } from "../state/previewer";
 
@@ -23,9 +22,8 @@ export async function writeChart(host: Host, address: string, name: string, char
   return true;
 }
 
-/** Fetches what a chart of the previewed rows will need, on the way to its tab. */
+/** Fetches the saved charts of the previewed rows, on the way to their tab. */
 export function preloadChart(previewer: Previewer): void {
   const { look, rows } = previewer.state.latest ?? {};
   if (rows?.address) void queryClient.prefetchQuery(savedCharts({ address: rows.address, moves: look?.moves }));
-  void preloadPicture();
 }

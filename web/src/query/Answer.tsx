@@ -3,7 +3,6 @@ import { useStore } from "zustand";
 import type { Chart, PreviewRows } from "../api/schema";
 import { ChartPane } from "../chart/ChartPane";
 import { suits } from "../chart/settings";
-import { preloadPicture } from "../picture";
 import { Header } from "../results/Header";
 import { Rows } from "../results/Rows";
 import { TableOrChart } from "../results/TableOrChart";
@@ -33,7 +32,7 @@ export function Answer({ previewer, seconds, trouble, onRefresh }: Props): React
   return (
     <section aria-label="Results" className="flex min-h-0 flex-1 flex-col">
       <Header previewer={previewer} box={box} whole={charting} plain>
-        <TableOrChart rows="Table" charting={charting} onChange={setCharting} onApproach={preloadPicture} />
+        <TableOrChart rows="Table" charting={charting} onChange={setCharting} />
         {seconds !== undefined && <span className="text-quiet tabular-nums">Answered in {duration(seconds)}</span>}
         {seconds !== undefined && onRefresh && (
           <span className="truncate text-warn" title="A chart or a download reads the files as they are now.">

@@ -6,7 +6,7 @@ type Props = {
   charting: boolean;
   onChange: (charting: boolean) => void;
   /** The chart is about to be wanted. */
-  onApproach: () => void;
+  onApproach?: () => void;
 };
 
 export function TableOrChart({ rows, charting, onChange, onApproach }: Props): ReactNode {
