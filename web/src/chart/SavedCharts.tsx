@@ -50,11 +50,11 @@ export function SavedCharts(props: Charted & { host: Host; paused: boolean }): R
   }, [output, name, chosen, landed]);
 
   const link = name || saved.length > 0 ? name : undefined;
+  useEffect(() => setInAddress({ chart: link }), [link]);
   useEffect(() => {
     const page = location.pathname;
-    setInAddress({ chart: link });
     return () => void (location.pathname === page && setInAddress({ chart: undefined }));
-  }, [link]);
+  }, []);
 
   const edit = (next: Chart): void => {
     chooseChart(output, name);

@@ -1,4 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
 import { queryClient } from "../api/queries";
@@ -22,8 +23,21 @@ export async function writeChart(host: Host, address: string, name: string, char
   return true;
 }
 
-/** Fetches the saved charts of the previewed rows, on the way to their tab. */
-export function preloadChart(previewer: Previewer): void {
-  const { look, rows } = previewer.state.latest ?? {};
-  if (rows?.address) void queryClient.prefetchQuery(savedCharts({ address: rows.address, moves: look?.moves }));
+/** Fetches the saved charts of rows that have been on screen for a moment, so that their tab can ask for a figure at once. */
+export function useChartsAhead(previewer: Previewer): void {
+  useEffect(() => {
+    let timer: number | undefined;
+    const fetch = (): void => {
+      const { look, rows } = previewer.state.latest ?? {};
+      if (rows?.address) void queryClient.prefetchQuery(savedCharts({ address: rows.address, moves: look?.moves }));
+    };
+    const end = previewer.store.subscribe(() => {
+      clearTimeout(timer);
+      timer = window.setTimeout(fetch, 200);
+    });
+    return () => {
+      end();
+      clearTimeout(timer);
+    };
+  }, [previewer]);
 }

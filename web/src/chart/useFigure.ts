@@ -1,7 +1,6 @@
 import { useEffectEvent, useLayoutEffect, useState } from "react";
 import { answer, api } from "../api/client";
 import type { Chart, ChartFigure, PreviewTarget } from "../api/schema";
-import { preloadPicture } from "../picture";
 import { Panel, type Wait } from "../state/panel";
 
 /** A figure, with the settings that it was made for. */
@@ -30,7 +29,6 @@ export function useFigure({ target, version, chart, name }: Question): Drawing &
   const draw = useEffectEvent(async (): Promise<void> => {
     if (!chart) return fail();
     const asked = panel.ask((call) => answer(api.POST("/api/figures/{panel}", { ...call, body: { ...target, chart } })));
-    void preloadPicture();
     setDrawing(({ drawn, trouble }) => ({ drawn, trouble, busy: true }));
     try {
       const charted = await asked;

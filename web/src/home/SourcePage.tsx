@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { useChanges } from "../api/changes";
 import { useProject } from "../api/queries";
 import { RowsChart } from "../chart/RowsChart";
-import { preloadChart } from "../chart/saved";
+import { useChartsAhead } from "../chart/saved";
 import { Header } from "../results/Header";
 import { Rows } from "../results/Rows";
 import { TableOrChart } from "../results/TableOrChart";
@@ -32,6 +32,7 @@ export function SourcePage({ name }: { name: string }): ReactNode {
   const source = useProject().sources.find((other) => other.name === name);
   const environment = useEnvironment();
   const [previewer] = useState(() => new Previewer());
+  useChartsAhead(previewer);
   const output = `source:${name}`;
   const [charting, setCharting] = useState(() => inAddress("tab") === "chart");
   useEffect(() => setInAddress({ tab: charting ? "chart" : undefined }), [charting]);
@@ -70,7 +71,7 @@ export function SourcePage({ name }: { name: string }): ReactNode {
         </Split>
         <div className="flex min-h-0 flex-1 flex-col">
           <Header previewer={previewer} box={name} whole={charting}>
-            <TableOrChart rows="Rows" charting={charting} onChange={setCharting} onApproach={() => preloadChart(previewer)} />
+            <TableOrChart rows="Rows" charting={charting} onChange={setCharting} />
           </Header>
           {charting ? (
             <RowsChart previewer={previewer} box={name} output={output} host={plainHost} />

@@ -41,12 +41,7 @@ export function specOf(layers: Layer[], { width, height }: Size): Spec {
   const marks = drawn.map(({ type, name, items }, i) => {
     const fields = new Set<string>();
     for (const item of items) for (const field in item) fields.add(field);
-    // Vega interprets an expression for each field of each item, and a constant is the cheapest.
-    const shared = (field: string): boolean =>
-      typeof items[0]?.[field] === "number" && items.every((item) => item[field] === items[0]?.[field]);
-    const enter = Object.fromEntries(
-      [...fields].map((field) => [field, shared(field) ? { value: items[0]?.[field] } : { field }]),
-    );
+    const enter = Object.fromEntries([...fields].map((field) => [field, { field }]));
     return { type, role: name, from: { data: `layer${i}` }, interactive: false, aria: false, encode: { enter } } as Mark;
   });
   return { width, height, autosize: "none", data: drawn.map(({ items }, i) => ({ name: `layer${i}`, values: items })), marks };

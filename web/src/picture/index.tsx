@@ -15,8 +15,11 @@ export { describe } from "./describe";
 // React's lazy would hold the first picture back, since it reveals no sooner than 300 ms after a fallback.
 const load = (): Promise<typeof import("./show")> => import("./show");
 
-/** Starts to fetch the code that draws. A failure shows when a picture needs it. */
-export const preloadPicture = (): void => void load().catch(() => {});
+/** Readies the code that draws. A failure shows when a picture needs it. */
+export const preloadPicture = (): void =>
+  void load()
+    .then(({ rehearse }) => rehearse())
+    .catch(() => {});
 
 type Props = {
   /** The chart that the figure was worked out for. */

@@ -31,10 +31,14 @@ export function namesOf(labels: ChartLabel[], taken: string[] = []): Name[] {
 
 export function categoryNames({ categories, axis, period }: ChartFigure, taken?: string[]): Name[] {
   const dated = axis === "date" || (axis === "timestamp" && period);
-  return namesOf(categories, taken).map((name) => {
-    const time = dated && !name.standIn ? timeOf(name.text) : undefined;
-    return time === undefined ? name : { text: periodName(time, period) };
+  // Of thousands of dates, few are ever spelled.
+  const asDate = ({ text }: Name): Name => ({
+    get text() {
+      const time = timeOf(text);
+      return time === undefined ? text : periodName(time, period);
+    },
   });
+  return namesOf(categories, taken).map((name) => (dated && !name.standIn ? asDate(name) : name));
 }
 
 /** A name with no axis beside it must say that it is a week. */

@@ -4,7 +4,7 @@ import { framed, pngOf } from "./image";
 import { render } from "./render";
 import { summary } from "./summary";
 import type { Pointed } from "./Tooltip";
-import { pageTheme, type Scheme } from "./theme";
+import { pageTheme, type Scheme, themeOf } from "./theme";
 
 /** A picture that is drawn, and not yet on the page. */
 export type Shown = {
@@ -34,4 +34,16 @@ export async function show(wanted: Omit<Sheet, "theme">, scheme: Scheme, point: 
     },
     close: () => void view.finalize(),
   };
+}
+
+/** Draws a chart that no one sees. The first takes several times as long as the next, while the code is compiled. */
+export async function rehearse(): Promise<void> {
+  const points = [{ category: 0, series: 0, value: "1" }];
+  const figure = { categories: [{ text: "a" }], series: [], points, rows: 1, left_out: [] };
+  const theme = themeOf("light", "sans-serif", () => "#808080");
+  const { view } = await render(
+    { chart: { kind: "bars" }, figure, theme, width: 600, height: 300 },
+    document.createElement("div"),
+  );
+  view.finalize();
 }

@@ -1,6 +1,6 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
-import { preloadChart } from "../chart/saved";
+import { useChartsAhead } from "../chart/saved";
 import { StateContext, useEditor, usePart, useStateWithRows } from "../editor/context";
 import { draftOf, showsDraft, type Tab, tabs } from "../editor/state";
 import { RunList } from "../home/RunList";
@@ -47,7 +47,7 @@ function Panel(): ReactNode {
   const names = [...(draft ? ["preview"] : []), ...tabs.filter((name) => name !== "data" || draft !== "new")];
   const show = (name: string): void =>
     name === "preview" || name === "data" ? editor.showRows(name === "data" && draft === "edited") : editor.showTab(name as Tab);
-  const preload = (): void => preloadChart(editor.previewer);
+  useChartsAhead(editor.previewer);
   const Content = contents[tab];
   return (
     <Tabs.Root asChild value={active} onValueChange={show}>
@@ -60,7 +60,6 @@ function Panel(): ReactNode {
                 value={name}
                 // A click on the tab that opened by itself is a choice too.
                 onClick={() => show(name)}
-                {...(name === "chart" && { onPointerEnter: preload, onFocus: preload })}
                 className="-mb-px flex items-center gap-1.5 border-transparent border-b-2 px-2.5 font-medium text-quiet hover:text-ink aria-selected:border-accent aria-selected:text-ink"
               >
                 {name === "yaml" ? "YAML" : label(name)}

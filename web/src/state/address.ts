@@ -4,6 +4,8 @@ export function setInAddress(changes: Record<string, string | undefined>): void 
   for (const name of Object.keys(changes)) params.delete(name);
   for (const [name, value] of Object.entries(changes)) if (value !== undefined) params.set(name, value);
   const query = params.toString();
+  // Each change costs the browser some milliseconds, just as the engine wants every core.
+  if (query === location.search.slice(1)) return;
   // The router's own version would render the whole app again.
   History.prototype.replaceState.call(history, null, "", location.pathname + (query && `?${query}`));
 }

@@ -1,7 +1,7 @@
 import { across, bottomAxis, counts, foot, footLine, gutter, labelLine, leftAxis, upward, valueAxis } from "../axes";
 import { nearest } from "../course";
 import { measureName } from "../describe";
-import { type Drawing, type Item, layer, type Sheet } from "../drawing";
+import { type Drawing, type Item, type Layer, layer, type Sheet } from "../drawing";
 import { header, margin } from "../header";
 import { categoryNames, type Name, namesOf } from "../names";
 import { numberOf } from "../numbers";
@@ -12,6 +12,18 @@ import { named, texts, widthOf } from "../text";
 const shapes = ["circle", "square", "triangle-up", "diamond", "cross"];
 const reach = 40;
 const mostNamed = 30;
+const mostShaped = 500;
+const veils = 16;
+
+/** Many dots are drawn far sooner as the round ends of a few paths. Dots on different paths darken where they overlap. */
+function cloud(dots: { x: number; y: number; fill: string }[]): Layer {
+  const paths = Map.groupBy(dots, ({ fill }, i) => `${i % veils} ${fill}`);
+  const items = [...paths.values()].map((own) => ({
+    path: own.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}h.01`).join(""),
+    stroke: own[0]?.fill,
+  }));
+  return layer("path", "dots", items, { strokeWidth: 4.5, strokeCap: "round", strokeOpacity: 0.55 });
+}
 
 /** Writes a name beside each dot where it touches no other dot or name. */
 function nameDots(dots: { x: number; y: number }[], names: (Name | undefined)[], { theme, width }: Sheet): Item[] {
@@ -33,7 +45,12 @@ function nameDots(dots: { x: number; y: number }[], names: (Name | undefined)[],
 export function scatter(sheet: Sheet): Drawing {
   const { chart, figure, theme, width, height } = sheet;
   const names = categoryNames(figure);
-  const keys = namesOf(figure.series).map((name, i) => ({ name, colour: colourOf(i, theme, name), shape: shapes[i] }));
+  const dense = figure.points.length > mostShaped;
+  const keys = namesOf(figure.series).map((name, i) => ({
+    name,
+    colour: colourOf(i, theme, name),
+    shape: shapes[dense ? 0 : i],
+  }));
   const placed = figure.points.flatMap((point) => {
     const [x, y] = [numberOf(point.second), numberOf(point.value)];
     return x === undefined || y === undefined ? [] : [{ point, x, y }];
@@ -67,7 +84,7 @@ export function scatter(sheet: Sheet): Drawing {
       ...leftAxis(vertical, box, theme),
       ...bottomAxis(horizontal, box, sheet, true),
       foot(`${measureName(chart.second)} (a point for each ${chart.x})`, box, sheet),
-      layer("symbol", "dots", dots, dots.length > 500 ? { size: 16, fillOpacity: 0.55 } : { size: 64, fillOpacity: 0.85 }),
+      dense ? cloud(dots) : layer("symbol", "dots", dots, { size: 64, fillOpacity: 0.85 }),
       texts(
         "names",
         dots.length > mostNamed
