@@ -16,7 +16,7 @@ var (
 	shared   = flag.String("shared", "../shared", "the folder of outside projects and data")
 	work     = flag.String("work", "bin/bench-data", "where generated data is kept between runs")
 	rounds   = flag.Int("rounds", 5, "timings per median")
-	only     = flag.String("only", "", "run only the groups that match: retail, nodes, jaffle, xlsx, editor, results, charts, viewer")
+	only     = flag.String("only", "", "run only the groups that match: retail, nodes, jaffle, xlsx, editor, results, charts, viewer, endpoints, events, materialized")
 	python   = flag.String("python", "python3", "a Python with the tools to compare with")
 	scale    = flag.Float64("scale", 1, "the TPC-H scale factor")
 )
@@ -35,7 +35,8 @@ func main() {
 	for _, group := range []struct {
 		name string
 		run  func(*report)
-	}{{"retail", retail}, {"nodes", manyNodes}, {"jaffle", jaffle}, {"xlsx", workbooks}, {"editor", editor}, {"results", results}, {"charts", charts}, {"viewer", viewer}} {
+	}{{"retail", retail}, {"nodes", manyNodes}, {"jaffle", jaffle}, {"xlsx", workbooks}, {"editor", editor}, {"results", results}, {"charts", charts}, {"viewer", viewer},
+		{"endpoints", endpoints}, {"events", events}, {"materialized", materialized}} {
 		if regexp.MustCompile(*only).MatchString(group.name) {
 			log.Println("timing", group.name)
 			group.run(&rows)

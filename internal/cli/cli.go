@@ -88,7 +88,8 @@ A TARGET is a pipe, a pipe's node (sales.paid), the rows that a node turned away
 	mustRegister(root.RegisterFlagCompletionFunc("env", a.completeEnvironments))
 	root.AddCommand(a.demoCommand(), a.serveCommand(), a.workerCommand(), a.initCommand(),
 		a.checkCommand(), a.runCommand(), a.testCommand(), a.showCommand(), a.statsCommand(), a.queryCommand(),
-		a.sqlCommand(), a.inspectCommand(), a.statusCommand(), a.historyCommand(), a.detachCommand(), a.bundleCommand(), a.schemaCommand(), a.versionCommand())
+		a.sqlCommand(), a.inspectCommand(), a.statusCommand(), a.historyCommand(), a.appendCommand(), a.tableCommand(), a.tokenCommand(),
+		a.detachCommand(), a.bundleCommand(), a.schemaCommand(), a.versionCommand())
 	return root
 }
 

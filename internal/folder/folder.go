@@ -9,10 +9,9 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
-	"golang.org/x/sys/unix"
-
 	"penstock/internal/diag"
 	"penstock/internal/digest"
+	"penstock/internal/filelock"
 	"penstock/internal/yamldoc"
 )
 
@@ -59,20 +58,11 @@ func (f *Folder) writing(work func(tree) error) error {
 			return err
 		}
 		defer held.Close() //nolint:errcheck // opened only for its lock
-		if err := lock(held, unix.LOCK_EX); err != nil {
+		if err := filelock.Take(held, filelock.Exclusive); err != nil {
 			return err
 		}
 		return work(t)
 	})
-}
-
-// lock lasts until the file is closed, or the process dies.
-func lock(file *os.File, how int) error {
-	for {
-		if err := unix.Flock(int(file.Fd()), how); !errors.Is(err, unix.EINTR) {
-			return err
-		}
-	}
 }
 
 func (t tree) read(path string, limit int64) (File, error) {

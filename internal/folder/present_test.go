@@ -7,8 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
+	"penstock/internal/filelock"
 	"penstock/internal/present"
 	"penstock/internal/sample"
 )
@@ -117,7 +116,7 @@ func TestAFailedSaveChangesNothing(t *testing.T) {
 				os.Symlink("shared/views.json", f.at("views.json")))
 			f.put(t, "shared/"+staging+"/"+ignoreFile+"/in the way", "")
 			busy, err := os.Create(f.at("shared/" + staging + "/busy"))
-			must(t, err, lock(busy, unix.LOCK_EX)) // so that no sweep clears the way
+			must(t, err, filelock.Take(busy, filelock.Exclusive)) // so that no sweep clears the way
 			t.Cleanup(func() { must(t, busy.Close()) })
 		},
 	} {

@@ -7,8 +7,7 @@ import (
 	"os"
 	"path"
 
-	"golang.org/x/sys/unix"
-
+	"penstock/internal/filelock"
 	"penstock/internal/present"
 )
 
@@ -37,7 +36,7 @@ func (t tree) stage(destination string) (*staged, error) {
 		s.File, err = t.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	}
 	if err == nil {
-		err = lock(s.File, unix.LOCK_EX)
+		err = filelock.Take(s.File, filelock.Exclusive)
 	}
 	if err != nil {
 		t.discard(s)
@@ -86,7 +85,7 @@ func (t tree) locked(file string) bool {
 		return false
 	}
 	defer opened.Close() //nolint:errcheck // opened only to probe the lock
-	return errors.Is(lock(opened, unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
+	return errors.Is(filelock.Take(opened, filelock.Shared|filelock.NoWait), filelock.ErrBusy)
 }
 
 // write replaces files, or links' targets, each all at once. It names none until it has staged them

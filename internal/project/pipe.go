@@ -21,7 +21,11 @@ type Pipe struct {
 	Nodes       []Node
 	// Aliases are the names under which other pipes read it. A draft has none.
 	Aliases []diag.Text
-	Output  diag.Text
+	// Published is the one of them under which it is an endpoint, if any.
+	Published diag.Text
+	Output    diag.Text
+	// To is nil unless the pipe is materialized.
+	To *Destination
 	// Only a template has Inputs and Outputs.
 	Template bool
 	Inputs   []diag.Text
@@ -30,6 +34,13 @@ type Pipe struct {
 	UnitTests yamldoc.Value
 	// Problems make the whole pipe invalid.
 	Problems diag.List
+}
+
+// Destination is the table that a pipe fills.
+type Destination struct {
+	Table diag.Text
+	// AllowEmpty lets a file with no rows take all of the pipe's rows out of the table.
+	AllowEmpty bool
 }
 
 // Node is a name and a body, which package node reads.
@@ -68,8 +79,9 @@ func (p *Project) Loose(file, text string) *Pipe {
 func loadPipe(files fs.FS, file string, zone *time.Location) *Pipe {
 	return load(files, file, PipeShape, zone, func(pipe *Pipe, r *yamldoc.Reader, fields yamldoc.Fields) {
 		pipe.Output = r.Text(fields["output"])
-		pipe.readAlias(r, fields["publish"])
+		pipe.Published = pipe.readAlias(r, fields["publish"])
 		pipe.readAlias(r, fields["share"])
+		pipe.readDestination(r, fields)
 	})
 }
 
@@ -100,12 +112,35 @@ func load(files fs.FS, file string, shape *spec.Field, zone *time.Location, rest
 	return pipe
 }
 
-func (p *Pipe) readAlias(r *yamldoc.Reader, v yamldoc.Value) {
-	name := r.Text(v)
-	if v.IsBool() {
-		r.Errorf(name, "%q takes a name", v.Key.Value).Hintf("write `%s: %s`, or leave the key out", v.Key.Value, p.Name)
-	} else if name.Value != "" {
+func (p *Pipe) readAlias(r *yamldoc.Reader, v yamldoc.Value) diag.Text {
+	name := p.readName(r, v)
+	if name.Value != "" {
 		p.Aliases = append(p.Aliases, name)
+	}
+	return name
+}
+
+func (p *Pipe) readName(r *yamldoc.Reader, v yamldoc.Value) diag.Text {
+	if v.IsBool() {
+		r.Errorf(r.Text(v), "%q takes a name", v.Key.Value).Hintf("write `%s: %s`, or leave the key out", v.Key.Value, p.Name)
+		return diag.Text{}
+	}
+	return r.Text(v)
+}
+
+func (p *Pipe) readDestination(r *yamldoc.Reader, fields yamldoc.Fields) {
+	name, to := fields["to"], &Destination{}
+	if name.IsMap() {
+		long := destinationShape.Split(r, name)
+		r.Choice(long["mode"], destinationShape.Field("mode").Choices...)
+		name, to.AllowEmpty = long["table"], r.Bool(long["allow_empty"])
+	}
+	if to.Table = p.readName(r, name); to.Table.Value == "" {
+		return
+	}
+	if p.To = to; len(p.Params) > 0 {
+		r.Errorf(fields["params"].Key, "a materialized pipe has no params, since its table holds one answer").
+			Hintf("use a variable, or filter the table in a published pipe")
 	}
 }
 

@@ -19,6 +19,7 @@ const File = "penstock.yaml"
 type Project struct {
 	Settings
 	Sources   []*Source
+	Tables    []*Table
 	Pipes     []*Pipe
 	Templates []*Pipe
 	// Strays are problems that belong to no definition, and stop none.
@@ -27,6 +28,7 @@ type Project struct {
 	pipes      map[string]*Pipe
 	templates  map[string]*Pipe
 	sources    map[string]*Source
+	tables     map[string]*Table
 	readable   map[string]*Pipe // by shared or published name
 	overlooked map[string]string
 }
@@ -43,11 +45,12 @@ func Load(files fs.FS, formats Formats) (*Project, error) {
 		return nil, problems.Sorted()
 	}
 	p := &Project{Settings: settings, pipes: map[string]*Pipe{}, templates: map[string]*Pipe{},
-		sources: map[string]*Source{}, readable: map[string]*Pipe{}, overlooked: map[string]string{}}
+		sources: map[string]*Source{}, tables: map[string]*Table{}, readable: map[string]*Pipe{}, overlooked: map[string]string{}}
 	p.loadSources(files, formats)
 	for _, file := range p.definitions(files, "pipes") {
 		p.addPipe(loadPipe(files, file, settings.Zone))
 	}
+	p.loadTables(files)
 	for _, file := range p.definitions(files, "templates") {
 		p.addTemplate(loadTemplate(files, file, settings.Zone))
 	}
@@ -81,6 +84,9 @@ func (p *Project) Names() []string {
 	var names []string
 	for _, source := range p.Sources {
 		names = append(names, source.Name)
+	}
+	for _, table := range p.Tables {
+		names = append(names, table.Name)
 	}
 	for _, pipe := range p.Pipes {
 		for _, name := range pipe.Aliases {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"net/url"
 	"strings"
 	"time"
 	_ "time/tzdata" // so that the machine's own zone files never matter
@@ -27,6 +28,9 @@ type Settings struct {
 	MemoryLimit, CacheSize uint64
 	// Sample is that of each source that states none.
 	Sample Sample
+	// EndpointTimeout and Origins are for the routes under /v1/.
+	EndpointTimeout time.Duration
+	Origins         []string
 }
 
 // Environment overrides variables.
@@ -47,6 +51,9 @@ func readSettings(root yamldoc.Value) (Settings, diag.List) {
 		MemoryLimit: readSize(r, limits["memory_limit"], 0),
 		CacheSize:   readSize(r, limits["cache_size"], defaultCacheSize),
 		Sample:      readSample(r, limits["sample"], Sample{}),
+
+		EndpointTimeout: readDuration(r, limits["endpoint_timeout"], 30*time.Second),
+		Origins:         readOrigins(r, limits["cors_origins"]),
 	}
 	s.Sample.Automatic = true
 	for _, entry := range r.Entries(fields["variables"]) {
@@ -110,4 +117,30 @@ func readSize(r *yamldoc.Reader, v yamldoc.Value, fallback uint64) uint64 {
 		r.Errorf(v.Place(), "%q must be a size with a unit, such as 4GB or 512MiB", v.Key.Value)
 	}
 	return size
+}
+
+func readDuration(r *yamldoc.Reader, v yamldoc.Value, fallback time.Duration) time.Duration {
+	if !v.Given() {
+		return fallback
+	}
+	duration, err := value.ParseDuration(r.Text(v).Value)
+	if err != nil {
+		r.Errorf(v.Place(), "wrong value for %q: %v", v.Key.Value, err)
+	}
+	return duration
+}
+
+// readOrigins spells each as a browser sends it.
+func readOrigins(r *yamldoc.Reader, v yamldoc.Value) (origins []string) {
+	for _, written := range r.Texts(v) {
+		origin := strings.TrimSuffix(strings.ToLower(written.Value), "/")
+		parsed, err := url.Parse(origin)
+		if origin != "*" && (err != nil || parsed.Host == "" || strings.Contains(origin, "*") || origin != parsed.Scheme+"://"+parsed.Host) {
+			r.Errorf(written, "%q is not an origin", written.Value).Hintf("write a scheme and a host with no path, such as https://app.example.com")
+		} else if origin != "*" {
+			origin = strings.TrimSuffix(origin, map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
+		}
+		origins = append(origins, origin)
+	}
+	return origins
 }

@@ -45,6 +45,8 @@ var SettingsShape = spec.RecordOf(
 	spec.RecordOf(
 		spec.Field{Key: "memory_limit", Type: spec.Text, Doc: "What the engine may use before it spills to disk, such as 4GB."},
 		spec.Field{Key: "cache_size", Type: spec.Text, Default: "10GB", Doc: "The disk budget for stored results."},
+		spec.Field{Key: "endpoint_timeout", Type: spec.Text, Default: "30s", Doc: "How long a request to an endpoint may wait and compute."},
+		spec.ListOf("cors_origins", spec.Text, "The origins, such as https://app.example.com, whose pages may call /v1/ with a token. * is any."),
 		sampleShape.Under("sample", "The development sample of every source that states none."),
 	).Under("settings", "Limits and defaults."),
 )
@@ -79,11 +81,30 @@ func SourceShape(formats []string) *spec.Field {
 	)
 }
 
+var retentionShape = spec.RecordOf(
+	spec.Field{Key: "keep", Type: spec.Text, Required: true, Doc: "How long, such as 90m, 12h, 30d, 8w or 2y."},
+	spec.Field{Key: "column", Type: spec.Text, Doc: "The date or time that tells a row's age. It may be left out if there is only one."},
+).Shortened("keep")
+
+// TableShape is a file in tables/.
+var TableShape = spec.RecordOf(
+	description,
+	spec.MapOf("columns", spec.Text, spec.SQLType, "Names, each with a type. More can be added at any time.").Needed(),
+	spec.ListOf("key", spec.Text, "The columns that tell rows apart. A later row replaces an earlier one with the same key."),
+	retentionShape.Under("retention", "Rows older than this are dropped."),
+)
+
 // The keys whose items package node reads.
 var (
 	nodesField     = spec.ListOf("nodes", spec.Any, "The steps, each of which reads those above it.").Needed()
 	unitTestsField = spec.ListOf("unit_tests", spec.Any, "Given rows, and the rows to expect. `penstock test` runs them.")
 )
+
+var destinationShape = spec.RecordOf(
+	spec.Field{Key: "table", Type: spec.Text, Required: true},
+	spec.Field{Key: "mode", Type: spec.Choice, Choices: []string{"replace"}, Default: "replace", Doc: "`replace` keeps this pipe's rows equal to its output."},
+	spec.Field{Key: "allow_empty", Type: spec.Flag, Doc: "Lets a file with no rows empty the table."},
+).Shortened("table")
 
 // PipeShape is a file in pipes/.
 var PipeShape = spec.RecordOf(
@@ -92,6 +113,7 @@ var PipeShape = spec.RecordOf(
 	nodesField,
 	spec.Field{Key: "share", Type: spec.Text, Doc: "The name under which other pipes read the output."},
 	spec.Field{Key: "publish", Type: spec.Text, Doc: "The name under which the output is published and shared."},
+	destinationShape.Under("to", "The table that is kept equal to the output."),
 	spec.Field{Key: "output", Type: spec.Text, Doc: "The node that is the output. By default it is the last that is not an export."},
 	unitTestsField,
 )

@@ -26,6 +26,7 @@ func Files() []File {
 	return []File{
 		{"project", project.File, project.SettingsShape},
 		{"source", "sources/**/*.yaml", project.SourceShape(source.Formats())},
+		{"table", "tables/**/*.yaml", project.TableShape},
 		{"pipe", "pipes/**/*.yaml", withNodes(project.PipeShape)},
 		{"template", "templates/**/*.yaml", withNodes(project.TemplateShape)},
 	}

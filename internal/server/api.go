@@ -100,6 +100,7 @@ func (s *Server) describe(routes *http.ServeMux) huma.API {
 	s.presentationRoutes(api)
 	s.savedRoutes(api)
 	s.runRoutes(api)
+	s.publishingRoutes(api)
 	s.changes.route(api)
 	return api
 }

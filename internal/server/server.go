@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"net/http"
 	"sync"
@@ -18,7 +19,7 @@ import (
 
 // Config sets a server up.
 type Config struct {
-	// Root is the project's folder, and Environment the one that the editor starts in.
+	// Root is the project's folder, and Environment the one that is published, and that the editor starts in.
 	Root, Environment string
 	Token             string
 	// Hosts are the names, beside localhost, by which a browser may reach the server.
@@ -40,6 +41,9 @@ type Server struct {
 	changes   *changes
 	downloads *handout.Desk
 	outcomes  workspace.Outcomes
+	live      *workspace.Live
+	endpoints endpoints
+	gate      gate
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -58,17 +62,40 @@ func New(config Config) (*Server, error) {
 	s.describe(routes)
 	routes.Handle("GET /api/", http.NotFoundHandler())
 	routes.Handle("GET /", pages)
-	s.Handler = newGuard(config.Token, config.Hosts).around(routes)
 
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
+	if err := s.start(ctx, routes); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	s.background.Go(func() { s.previews.Warm(ctx) })
 	s.background.Go(func() {
-		if err := s.folder.Watch(ctx, func([]string) { s.changes.announce(filesChanged) }); err != nil && ctx.Err() == nil {
+		if err := s.folder.Watch(ctx, s.filesHaveChanged); err != nil && ctx.Err() == nil {
 			config.Warn(err)
 		}
 	})
 	return s, nil
+}
+
+// start sets up the routes under /v1/, and the guards around all routes. Whatever a part starts ends with ctx.
+func (s *Server) start(ctx context.Context, editor *http.ServeMux) (err error) {
+	if s.live, err = workspace.NewLive(s.config.Root, s.config.Environment); err != nil {
+		return err
+	}
+	public := http.NewServeMux()
+	if err := s.serveEndpoints(ctx, public); err != nil {
+		return err
+	}
+	if err := s.serveEvents(ctx, public); err != nil {
+		return err
+	}
+	s.Handler, err = s.guarded(ctx, editor, public)
+	return err
+}
+
+func (s *Server) filesHaveChanged([]string) {
+	s.live.Reload()
+	s.changes.announce(filesChanged)
 }
 
 // Close cancels the runs, and frees the engines.

@@ -5,12 +5,11 @@ import (
 	"database/sql"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/pressly/goose/v3"
+	"penstock/internal/sqlite"
 )
 
 //go:embed migrations/*.sql
@@ -23,11 +22,11 @@ func openHistory(ctx context.Context, s *Store) (*History, error) {
 			return nil, err
 		}
 	}
-	db, err := openSQLite(path)
+	db, err := sqlite.Open(path, sqlite.Lazy)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, db); err != nil {
+	if err := sqlite.Migrate(ctx, db, migrations); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return &History{db: db, store: s}, nil
@@ -42,30 +41,10 @@ func ignoreInGit(dir string) error {
 	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666)
 }
 
-func migrate(ctx context.Context, db *sql.DB) error {
-	scripts, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, scripts)
-	if err != nil {
-		return err
-	}
-	current, latest, err := provider.GetVersions(ctx)
-	switch {
-	case err != nil || current == latest:
-		return err
-	case current > latest:
-		return fmt.Errorf("a newer Penstock wrote it (format %d; this one reads up to %d), so upgrade Penstock", current, latest)
-	}
-	_, err = provider.Up(ctx)
-	return err
-}
-
 // LastGood returns, by node, the state that a run last saved in the environment.
 func (h *History) LastGood(ctx context.Context, environment string) (map[string]string, error) {
 	states := map[string]string{}
-	return states, queryEach(ctx, h.db, func(rows *sql.Rows) error {
+	return states, sqlite.QueryEach(ctx, h.db, func(rows *sql.Rows) error {
 		var node, state string
 		err := rows.Scan(&node, &state)
 		states[node] = state
@@ -79,8 +58,8 @@ func (h *History) SaveLastGood(ctx context.Context, environment string, states m
 	for node, state := range states {
 		rows = append(rows, []any{environment, node, state})
 	}
-	return transact(ctx, h.db, func(tx *sql.Tx) error {
-		return execEach(ctx, tx, `INSERT INTO last_good VALUES (?, ?, ?)
+	return sqlite.Transact(ctx, h.db, func(tx *sql.Tx) error {
+		return sqlite.ExecEach(ctx, tx, `INSERT INTO last_good VALUES (?, ?, ?)
 			ON CONFLICT DO UPDATE SET state = excluded.state WHERE state <> excluded.state`, rows)
 	})
 }

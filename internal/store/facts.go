@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"penstock/internal/sqlite"
 )
 
 // Facts outlive results because they are tiny, and keep a node Valid that can be derived again.
@@ -26,7 +28,7 @@ type Facts struct {
 
 func openFacts(ctx context.Context, dir string) (*Facts, error) {
 	// A cache is never migrated: a new layout takes a new file name.
-	db, err := openSQLite(filepath.Join(dir, "facts-1.db"))
+	db, err := sqlite.Open(filepath.Join(dir, "facts-1.db"), sqlite.Lazy)
 	if err != nil {
 		return nil, err
 	}
@@ -87,11 +89,11 @@ func (f *Facts) Flush() error {
 	}
 	clear(f.pending)
 	ctx := context.Background()
-	return transact(ctx, f.db, func(tx *sql.Tx) error {
+	return sqlite.Transact(ctx, f.db, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, "DELETE FROM facts WHERE used < ?", time.Now().Add(-factLifetime).Unix()); err != nil {
 			return err
 		}
-		return execEach(ctx, tx, "REPLACE INTO facts VALUES (?, ?, ?)", rows)
+		return sqlite.ExecEach(ctx, tx, "REPLACE INTO facts VALUES (?, ?, ?)", rows)
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"time"
+
+	"penstock/internal/sqlite"
 )
 
 // RunsKept is how many runs stay for each pipe in each environment.
@@ -41,7 +43,7 @@ type Run struct {
 // Start records a run as running, fills in its ID, and drops the runs that it pushes out.
 func (h *History) Start(ctx context.Context, run *Run) error {
 	run.Status = running
-	return transact(ctx, h.db, func(tx *sql.Tx) error {
+	return sqlite.Transact(ctx, h.db, func(tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, `INSERT INTO runs (environment, status, started, user, trigger, command, revision, process)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`, run.Environment, run.Status, run.Started.UnixMicro(),
 			run.User, run.Trigger, run.Command, run.Commit, filepath.Base(h.store.scratch.Name())).Scan(&run.ID)
@@ -56,10 +58,10 @@ func (h *History) Start(ctx context.Context, run *Run) error {
 		for _, pipe := range pipes {
 			added, pruned = append(added, []any{run.Environment, pipe, run.ID}), append(pruned, []any{run.Environment, pipe, RunsKept})
 		}
-		if err := execEach(ctx, tx, "INSERT OR IGNORE INTO run_pipes VALUES (?, ?, ?)", added); err != nil {
+		if err := sqlite.ExecEach(ctx, tx, "INSERT OR IGNORE INTO run_pipes VALUES (?, ?, ?)", added); err != nil {
 			return err
 		}
-		err = execEach(ctx, tx, `DELETE FROM run_pipes WHERE environment = ?1 AND pipe = ?2 AND run <=
+		err = sqlite.ExecEach(ctx, tx, `DELETE FROM run_pipes WHERE environment = ?1 AND pipe = ?2 AND run <=
 			(SELECT run FROM run_pipes WHERE environment = ?1 AND pipe = ?2 ORDER BY run DESC LIMIT 1 OFFSET ?3)`, pruned)
 		if err != nil {
 			return err
@@ -75,8 +77,8 @@ func (h *History) Append(ctx context.Context, run int64, events []json.RawMessag
 	for _, event := range events {
 		rows = append(rows, []any{string(event), run})
 	}
-	return transact(ctx, h.db, func(tx *sql.Tx) error {
-		return execEach(ctx, tx, "INSERT INTO events (run, event) SELECT id, ? FROM runs WHERE id = ?", rows)
+	return sqlite.Transact(ctx, h.db, func(tx *sql.Tx) error {
+		return sqlite.ExecEach(ctx, tx, "INSERT INTO events (run, event) SELECT id, ? FROM runs WHERE id = ?", rows)
 	})
 }
 
@@ -98,7 +100,7 @@ type Filter struct {
 // Runs lists runs, newest first.
 func (h *History) Runs(ctx context.Context, filter Filter) ([]Run, error) {
 	runs := []Run{}
-	err := queryEach(ctx, h.db, func(rows *sql.Rows) error {
+	err := sqlite.QueryEach(ctx, h.db, func(rows *sql.Rows) error {
 		var run Run
 		var started int64
 		var process, pipes string
@@ -127,7 +129,7 @@ func (h *History) Events(ctx context.Context, run int64) ([]json.RawMessage, err
 
 func (h *History) events(ctx context.Context, where string, args ...any) ([]json.RawMessage, error) {
 	var events []json.RawMessage
-	err := queryEach(ctx, h.db, func(rows *sql.Rows) error {
+	err := sqlite.QueryEach(ctx, h.db, func(rows *sql.Rows) error {
 		var event []byte
 		err := rows.Scan(&event)
 		events = append(events, event)

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"penstock/internal/filelock"
 )
 
 // ResultLifetime is how long a result stays when nothing uses it.
@@ -32,7 +32,7 @@ func (r *Results) Hold(key string) (path string, ok bool) {
 	if r.held[key] != nil {
 		return path, true
 	}
-	file, err := lockLinked(path, unix.LOCK_SH)
+	file, err := filelock.OpenLinked(path, filelock.Shared)
 	if err != nil {
 		return "", false
 	}
@@ -62,7 +62,7 @@ func (r *Results) Has(key string) bool {
 
 // Put moves a finished scratch file into the cache, and holds it.
 func (r *Results) Put(key, scratch string) (path string, err error) {
-	file, err := lock(scratch, unix.LOCK_SH)
+	file, err := filelock.Open(scratch, filelock.Shared)
 	if err != nil {
 		return "", err
 	}
@@ -102,8 +102,8 @@ func (r *Results) Trim(budget uint64) error {
 			break
 		}
 		path := filepath.Join(r.dir, info.Name())
-		file, err := lockLinked(path, unix.LOCK_EX|unix.LOCK_NB)
-		if errors.Is(err, unix.EWOULDBLOCK) {
+		file, err := filelock.OpenLinked(path, filelock.Exclusive|filelock.NoWait)
+		if errors.Is(err, filelock.ErrBusy) {
 			continue
 		}
 		if total -= uint64(info.Size()); err == nil {
@@ -114,19 +114,6 @@ func (r *Results) Trim(budget uint64) error {
 		}
 	}
 	return nil
-}
-
-// lockLinked is lock for a file that may be removed or replaced while we wait.
-func lockLinked(path string, how int) (*os.File, error) {
-	file, err := lock(path, how)
-	if err != nil {
-		return nil, err
-	}
-	locked, err := file.Stat()
-	if current, statErr := os.Stat(path); err != nil || statErr != nil || !os.SameFile(locked, current) {
-		return nil, errors.Join(fs.ErrNotExist, file.Close())
-	}
-	return file, nil
 }
 
 func (r *Results) release() error {

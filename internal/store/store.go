@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
+	"penstock/internal/filelock"
 )
 
 // Store is one process's handle on a state folder.
@@ -86,7 +86,7 @@ func (s *Store) Intact() bool {
 
 // exclusively runs work while no other process does. It is for steps that are short.
 func (s *Store) exclusively(work func() error) error {
-	folder, err := lock(s.dir, unix.LOCK_EX)
+	folder, err := filelock.Open(s.dir, filelock.Exclusive)
 	if err != nil {
 		return err
 	}
@@ -108,17 +108,17 @@ func (s *Store) claimScratch() error {
 	if err := os.Mkdir(path, 0o777); err != nil {
 		return err
 	}
-	s.scratch, err = lock(path, unix.LOCK_EX)
+	s.scratch, err = filelock.Open(path, filelock.Exclusive)
 	return err
 }
 
 // alive reports whether the process that owns this scratch folder still runs.
 func (s *Store) alive(process string) bool {
-	folder, err := lock(filepath.Join(s.scratchRoot(), process), unix.LOCK_SH|unix.LOCK_NB)
+	folder, err := filelock.Open(filepath.Join(s.scratchRoot(), process), filelock.Shared|filelock.NoWait)
 	if err == nil {
 		_ = folder.Close() // opened only to probe the lock
 	}
-	return errors.Is(err, unix.EWOULDBLOCK)
+	return errors.Is(err, filelock.ErrBusy)
 }
 
 // Close releases every result and removes the scratch files.
@@ -134,21 +134,4 @@ func (s *Store) Close() error {
 		errs = append(errs, os.RemoveAll(s.scratch.Name()), s.scratch.Close())
 	}
 	return errors.Join(errs...)
-}
-
-// lock opens a file or folder and locks it until it is closed, or the process dies.
-func lock(path string, how int) (*os.File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		if err = unix.Flock(int(file.Fd()), how); !errors.Is(err, unix.EINTR) {
-			break
-		}
-	}
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"penstock/internal/sqlite"
 )
 
 // Trail reads what the kept runs of a pipe, in one environment, hold about one of its nodes.
@@ -39,7 +41,7 @@ func (t Trail) NewestBefore(ctx context.Context, before int64) (run int64, err e
 
 // Endings visits the event with which the node ended in each run, newest first.
 func (t Trail) Endings(ctx context.Context, visit func(run int64, event json.RawMessage) error) error {
-	return queryEach(ctx, t.History.db, func(rows *sql.Rows) error {
+	return sqlite.QueryEach(ctx, t.History.db, func(rows *sql.Rows) error {
 		var run int64
 		var event []byte
 		if err := rows.Scan(&run, &event); err != nil {

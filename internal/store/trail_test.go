@@ -8,12 +8,14 @@ import (
 	"slices"
 	"testing"
 
+	"penstock/internal/sqlite"
+
 	"github.com/pressly/goose/v3"
 )
 
 func TestACatalogueOfTheFirstFormatOpensWhole(t *testing.T) {
 	ctx, dir := t.Context(), t.TempDir()
-	db, err := openSQLite(filepath.Join(dir, "catalogue.db"))
+	db, err := sqlite.Open(filepath.Join(dir, "catalogue.db"), sqlite.Lazy)
 	must(t, err)
 	scripts, err := fs.Sub(migrations, "migrations")
 	must(t, err)

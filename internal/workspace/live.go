@@ -1,0 +1,45 @@
+package workspace
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"penstock/internal/project"
+)
+
+// Live is a project that is being served, as it was last saved.
+type Live struct {
+	// Environment is the one that is served, and State the folder that held its tables at the start.
+	Root, Environment, State string
+
+	loading sync.Mutex
+	current atomic.Pointer[project.Project]
+}
+
+// NewLive loads the project at root. An empty environment means the first.
+func NewLive(root, environment string) (*Live, error) {
+	p, err := Drafts{}.Load(root)
+	if err != nil {
+		return nil, err
+	}
+	env, problem := p.Environment(environment)
+	if problem != nil {
+		return nil, problem
+	}
+	l := &Live{Root: root, Environment: env.Name, State: StateDir(root, p)}
+	l.current.Store(p)
+	return l, nil
+}
+
+// Project costs nothing. It gives another value after each Reload.
+func (l *Live) Project() *project.Project { return l.current.Load() }
+
+// Reload reads the definitions again. While penstock.yaml is broken, the last good ones stay.
+func (l *Live) Reload() *project.Project {
+	l.loading.Lock()
+	defer l.loading.Unlock()
+	if p, err := (Drafts{}).Load(l.Root); err == nil {
+		l.current.Store(p)
+	}
+	return l.Project()
+}
