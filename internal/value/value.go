@@ -37,6 +37,8 @@ type Value struct {
 	Spec
 	Items []string `json:"items"`
 	Null  bool     `json:"null,omitempty"`
+	// Origin is set only while a plan is compiled to serve other values too.
+	Origin *Origin `json:"origin,omitempty" hidden:"true"`
 }
 
 // Null is the missing value of the type.
