@@ -12,6 +12,7 @@ import (
 	"penstock/internal/duck"
 	"penstock/internal/plan"
 	"penstock/internal/quote"
+	"penstock/internal/table"
 	"penstock/internal/tabular"
 )
 
@@ -89,7 +90,7 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 	if step.Source != nil {
 		return s.bindSource(ctx, step, st)
 	}
-	if !s.policy.Rebind && s.Locate(ctx, step) {
+	if !s.policy.Rebind && s.Locate(ctx, step) && !s.spelt[step] {
 		st.columns, err = s.storedColumns(ctx, st)
 		return err
 	} else if st.failure != nil {
@@ -108,9 +109,9 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 	switch {
 	case !sound:
 		return nil
-	case step.Export != nil:
+	case step.Writes():
 		st.columns = s.states[step.Rows()].columns
-		return nil
+		return declaredFit(step, st.columns)
 	case step.Making != nil:
 		if step.SQL, err = s.build(ctx, step); err != nil {
 			return err
@@ -118,6 +119,24 @@ func (s *Session) bind(ctx context.Context, step *plan.Step, st *state) (err err
 		step.Values = step.Values.UsedIn(step.SQL.Value)
 	}
 	return s.bindQuery(ctx, step, st)
+}
+
+// declaredFit checks the columns that a step writes against its table's definition.
+func declaredFit(step *plan.Step, columns []tabular.Column) error {
+	if step.To == nil {
+		return nil
+	}
+	for _, column := range columns {
+		if len(step.To.Columns) > 0 && !tabular.Has(step.To.Columns, column.Name) {
+			return step.Place.Errorf(diag.Bind, "table %q has no column %q", step.To.Name, column.Name).
+				Hintf("add `%s: %s` to its columns, or leave it out of the pipe's output", column.Name, column.Type)
+		}
+	}
+	_, err := step.To.ColumnsWith([]table.Written{{Writer: step.Pipe, Columns: columns}})
+	for _, problem := range diag.In(err) {
+		problem.Span, problem.Code = step.Place.Span(), diag.Bind
+	}
+	return err
 }
 
 // overEmpty puts empty tables with the inputs' columns before a statement of the step's.

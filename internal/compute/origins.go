@@ -20,7 +20,7 @@ type Origin struct {
 func (s *Session) Origins(ctx context.Context, step *plan.Step) ([][]Origin, error) {
 	columns := s.Columns(step)
 	origins := make([][]Origin, len(columns))
-	if step.Export != nil {
+	if step.Writes() {
 		for i, c := range columns {
 			origins[i] = []Origin{{step.Rows(), c.Name}}
 		}

@@ -4,6 +4,8 @@ package compute
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 
 	"penstock/internal/diag"
@@ -11,6 +13,7 @@ import (
 	"penstock/internal/plan"
 	"penstock/internal/source"
 	"penstock/internal/store"
+	"penstock/internal/table"
 	"penstock/internal/tabular"
 )
 
@@ -45,6 +48,9 @@ type Session struct {
 	sources map[*source.Source]*opened
 	said    sync.Map
 	sampled bool // some source is
+	// spelt holds the steps above a table's writer, which needs their SQL even if they are stored.
+	spelt     map[*plan.Step]bool
+	snapshots []*table.Snapshot
 	// filled holds the tables and files that rows were put in, which no later session may find.
 	filled sync.Map
 }
@@ -88,22 +94,30 @@ type Policy struct {
 	Fleeting bool
 	// Rebind binds even the steps that are stored, which gives each its SQL.
 	Rebind bool
+	// Traceless keeps its results out of the cache, for work that is repeated every second.
+	Traceless bool
+	// Staged leaves all but the plan's first stage to Extend.
+	Staged bool
 	// MayRead lists files beyond the plan's that later sessions on the engine may need.
 	MayRead []string
 }
 
 // Start fetches the plan's URLs, names the result of each step, and confines the engine to the plan's files.
+// The session must be ended.
 func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.Plan, policy Policy, monitor Monitor) (*Session, error) {
 	s := &Session{engine: engine, store: cache, monitor: monitor, policy: policy,
-		states: map[*plan.Step]*state{}, sources: map[*source.Source]*opened{}}
+		states: map[*plan.Step]*state{}, sources: map[*source.Source]*opened{}, spelt: map[*plan.Step]bool{}}
 	var files []string
-	unfetched := map[*plan.Step]diag.List{}
+	for _, step := range slices.Backward(p.Steps) {
+		for _, input := range step.Inputs {
+			s.spelt[input] = s.spelt[input] || s.spelt[step] || step.To != nil
+		}
+	}
 	for _, step := range p.Steps {
 		if step.Source == nil {
 			continue
 		}
-		var err error
-		if unfetched[step], err = s.fetch(ctx, step, policy.Downloads); err != nil {
+		if err := s.fetch(ctx, step, policy.Downloads); err != nil {
 			return nil, err
 		}
 		s.note(step, step.Source.TakeNotes())
@@ -114,19 +128,44 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 	if err := engine.Ensure(ctx, duck.Object{Name: "work"}, duck.Statement{SQL: "CREATE SCHEMA IF NOT EXISTS work"}); err != nil {
 		return nil, err
 	}
-	if err := engine.Confine(ctx, cache.CacheDir(), cache.SpillDir(), files, policy.MayRead...); err != nil {
+	if err := Confine(ctx, engine, cache, files, policy.MayRead); err != nil {
 		return nil, err
 	}
-	for _, step := range p.Steps {
-		if step.Sample.Partial() && step.Source != nil && unfetched[step] == nil {
+	steps := p.Steps
+	if policy.Staged {
+		steps = p.Stages()[0]
+	}
+	if err := s.Extend(ctx, steps); err != nil {
+		return nil, errors.Join(err, s.End(context.WithoutCancel(ctx)))
+	}
+	return s, nil
+}
+
+// Confine limits an engine to the cache, the kept tables and some files.
+func Confine(ctx context.Context, engine *duck.Engine, cache *store.Store, files, spare []string) error {
+	return engine.Confine(ctx, []string{cache.CacheDir(), table.Folder(cache.Dir())}, cache.SpillDir(), files, spare...)
+}
+
+// Extend takes in the steps of a stage, with the kept tables that they read as those are now.
+func (s *Session) Extend(ctx context.Context, steps []*plan.Step) error {
+	for _, step := range steps {
+		if step.Source == nil {
+			continue
+		}
+		if err := s.snapshot(ctx, step.Source); err != nil {
+			return err
+		}
+		if step.Sample.Partial() && s.sources[step.Source].unfetched == nil {
 			s.settleSample(ctx, step)
 		}
 	}
-	for _, step := range p.Steps {
+	for _, step := range steps {
 		step.Estimate()
 		s.warnOfSamples(step)
 		s.name(step)
-		s.states[step].problems, s.states[step].unread = unfetched[step], false
+		if s.states[step].unread = false; step.Source != nil {
+			s.states[step].problems = s.sources[step.Source].unfetched
+		}
 		for _, check := range step.Checks {
 			for _, query := range append([]*plan.Step{check.Query}, check.Screens...) {
 				s.name(query)
@@ -134,5 +173,5 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 			}
 		}
 	}
-	return s, nil
+	return nil
 }

@@ -3,6 +3,7 @@ package compute
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,24 +13,58 @@ import (
 	"penstock/internal/plan"
 	"penstock/internal/quote"
 	"penstock/internal/source"
+	"penstock/internal/table"
 	"penstock/internal/tabular"
 )
 
 // opened is a source, which a pattern's two steps share.
 type opened struct {
+	unfetched diag.List
+	snapshot  *table.Snapshot
+
 	once  sync.Once
 	table *source.Table
 	err   error
 }
 
 // fetch downloads a URL. That comes before naming, since a source's key follows its content.
-func (s *Session) fetch(ctx context.Context, step *plan.Step, policy source.Downloads) (diag.List, error) {
+func (s *Session) fetch(ctx context.Context, step *plan.Step, policy source.Downloads) error {
+	if s.sources[step.Source] != nil {
+		return nil
+	}
 	s.sources[step.Source] = &opened{}
 	err := step.Source.Fetch(ctx, s.store, policy, s.monitor.Begin)
 	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		return diag.List{problem}, nil
+		s.sources[step.Source].unfetched, err = diag.List{problem}, nil
 	}
-	return nil, err
+	return err
+}
+
+func (s *Session) snapshot(ctx context.Context, from *source.Source) (err error) {
+	if kept := from.Kept; kept != nil {
+		if kept.Snapshot, err = kept.Store.Snapshot(ctx, kept.Spec); err == nil {
+			s.sources[from].snapshot, s.snapshots = kept.Snapshot, append(s.snapshots, kept.Snapshot)
+		}
+	}
+	return err
+}
+
+// openKept takes the columns of a writer that has not run from its pipe. So does a check, for every writer.
+func (s *Session) openKept(ctx context.Context, step *plan.Step, snap *table.Snapshot) (*source.Table, error) {
+	var coming []table.Written
+	for _, sink := range step.After {
+		if _, written := snap.RowsOf(sink.Pipe); s.policy.Staged || (written && s.policy.Reuse != Nothing && !s.policy.Rebind) {
+			continue
+		}
+		if sound, err := s.Bind(ctx, sink); !sound {
+			return nil, err // the writer's own problems say why
+		}
+		coming = append(coming, table.Written{Writer: sink.Pipe, Columns: s.Columns(sink)})
+	}
+	if pipe := step.Source.Kept.Unfilled(); pipe != "" && s.policy.Reuse != Nothing {
+		s.noteOnce(step, true, fmt.Sprintf("table %s lacks the rows of pipe %s, which has not run yet; run `penstock run %s`", step.Name, pipe, quote.Shell(pipe)))
+	}
+	return source.OpenKept(ctx, s.engine, snap, coming)
 }
 
 // Table tells how a source that has been bound is read.
@@ -38,6 +73,10 @@ func (s *Session) Table(step *plan.Step) *source.Table { return s.sources[step.S
 func (s *Session) open(ctx context.Context, step *plan.Step) (*source.Table, error) {
 	o := s.sources[step.Source]
 	o.once.Do(func() {
+		if o.snapshot != nil {
+			o.table, o.err = s.openKept(ctx, step, o.snapshot)
+			return
+		}
 		progress, end := s.monitor.Begin("reading " + step.Source.Shown)
 		o.table, o.err = step.Source.Open(ctx, s.engine, s.store, progress)
 		if end(); o.err == nil {
@@ -49,7 +88,7 @@ func (s *Session) open(ctx context.Context, step *plan.Step) (*source.Table, err
 
 func (s *Session) bindSource(ctx context.Context, step *plan.Step, st *state) error {
 	table, err := s.open(ctx, step)
-	if err != nil {
+	if err != nil || table == nil || len(table.Columns) == 0 { // a table's writers have failed
 		return err
 	}
 	st.file, st.columns = sampled(table.Select(step.WithFile), step.Sample), table.Columns

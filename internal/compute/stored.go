@@ -8,7 +8,6 @@ import (
 
 	"penstock/internal/duck"
 	"penstock/internal/plan"
-	"penstock/internal/quote"
 )
 
 // smallCells is the size up to which storing a result takes a moment.
@@ -50,22 +49,14 @@ type draft struct {
 	path string
 }
 
-func database(name string) duck.Object {
-	return duck.Object{Name: quote.Name(name), Database: true}
-}
-
 // startDraft makes a result file of what the step's table holds. It is a DuckDB file, the one form
 // that keeps every type exactly.
 func (s *Session) startDraft(ctx context.Context, step *plan.Step, small bool, progress func(float64)) (*draft, error) {
 	d := &draft{path: s.store.Scratch()}
-	d.Object = database("draft " + filepath.Base(d.path))
+	d.Object = duck.Database("draft " + filepath.Base(d.path))
 	s.filled.Store(d.Object, true)
-	options := "TYPE duckdb, STORAGE_VERSION 'latest', RECOVERY_MODE no_wal_writes"
-	if small {
-		options += ", BLOCK_SIZE 16384" // a sixteenth of the disk and memory that the default takes
-	}
 	_, err := s.engine.Exec(ctx, duck.Statement{Progress: progress, SQL: fmt.Sprintf(
-		"ATTACH %s AS %[2]s (%s); CREATE TABLE %[2]s.result AS FROM %[4]s", quote.Text(d.path), d.Name, options, s.states[step].shape.Name)})
+		"%s; CREATE TABLE %s.result AS FROM %s", d.Creating(d.path, small), d.Name, s.states[step].shape.Name)})
 	return d, err
 }
 
@@ -82,7 +73,7 @@ func (s *Session) Draft(ctx context.Context, step *plan.Step, rows int64) (err e
 		d, err = s.startDraft(ctx, step, s.Small(step, rows), progress)
 	}
 	if err == nil {
-		_, err = s.engine.Exec(ctx, duck.Statement{SQL: fmt.Sprintf("CHECKPOINT %s; DETACH %[1]s", d.Name)})
+		_, err = s.engine.Exec(ctx, d.Finishing())
 	}
 	if err != nil {
 		return fmt.Errorf("storing the result: %w", err)
@@ -108,9 +99,9 @@ func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error 
 }
 
 func (s *Session) attach(ctx context.Context, st *state, path string) error {
-	result := database(st.key)
+	result := duck.Database(st.key)
 	result.Edition = s.store.Results.Edition(st.key)
-	err := s.engine.Ensure(ctx, result, duck.Statement{SQL: "ATTACH IF NOT EXISTS " + quote.Text(path) + " AS " + result.Name + " (TYPE duckdb, READ_ONLY)"})
+	err := s.engine.Ensure(ctx, result, result.Reading(path))
 	if err == nil {
 		st.located, st.home = "FROM "+result.Name+".result", result
 	}
@@ -134,5 +125,16 @@ func (s *Session) End(ctx context.Context) error {
 	for home := range s.filled.Range {
 		homes = append(homes, home.(duck.Object))
 	}
-	return s.engine.Drop(ctx, homes)
+	err := s.engine.Drop(ctx, homes)
+	for _, snap := range s.snapshots {
+		err = errors.Join(err, snap.Close(ctx, s.engine))
+	}
+	return err
+}
+
+// LetGo is End for a session whose engine is about to be closed.
+func (s *Session) LetGo() {
+	for _, snap := range s.snapshots {
+		snap.Release()
+	}
 }

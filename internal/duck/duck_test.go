@@ -63,7 +63,7 @@ func TestAConfinedEngineReadsOnlyItsFiles(t *testing.T) {
 		}
 	}
 	cache := t.TempDir()
-	if err := engine.Confine(t.Context(), cache, filepath.Join(cache, "spill"), []string{filepath.Join(dir, "listed.csv")}); err != nil {
+	if err := engine.Confine(t.Context(), []string{cache}, filepath.Join(cache, "spill"), []string{filepath.Join(dir, "listed.csv")}); err != nil {
 		t.Fatal(err)
 	}
 	for sql, allowed := range map[string]bool{

@@ -76,10 +76,10 @@ func (e *Engine) configure(ctx context.Context, config Config) error {
 	return e.set(ctx, settings...)
 }
 
-// Confine limits the engine for good to one folder and some files, and says where it may spill.
-// It only backs up the check of parse trees, since users' SQL must not read that folder either.
+// Confine limits the engine for good to some folders and files, and says where it may spill.
+// It only backs up the check of parse trees, since users' SQL must not read those folders either.
 // Spare files are those that later calls may need.
-func (e *Engine) Confine(ctx context.Context, folder, spill string, files []string, spare ...string) error {
+func (e *Engine) Confine(ctx context.Context, folders []string, spill string, files []string, spare ...string) error {
 	if e.allowed != nil {
 		if slices.ContainsFunc(files, func(file string) bool { return e.allowed[file] != target(file) }) {
 			return &Confined{slices.Concat(files, slices.Collect(maps.Keys(e.allowed)))}
@@ -95,7 +95,7 @@ func (e *Engine) Confine(ctx context.Context, folder, spill string, files []stri
 	ctx = context.WithoutCancel(ctx)
 	return e.set(ctx,
 		"temp_directory = "+quote.Text(spill),
-		"allowed_directories = ["+quote.List([]string{folder, quote.Unglob(folder)}, quote.Text)+"]",
+		"allowed_directories = ["+quote.List(folders, func(folder string) string { return quote.Text(folder) + ", " + quote.Text(quote.Unglob(folder)) })+"]",
 		"allowed_paths = ["+quote.List(paths, quote.Text)+"]",
 		"enable_external_access = false",
 		"lock_configuration = true")

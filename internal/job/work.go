@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"time"
 
 	"penstock/internal/diag"
@@ -53,7 +52,7 @@ func carryOut(ctx context.Context, dir string, order Order, to *stream) error {
 	if err != nil {
 		return to.send(message{Ended: endingOf(ctx, nil, err)})
 	}
-	to.state = filepath.Dir(w.Store.CacheDir())
+	to.state = w.Store.Dir()
 	request := plan.Request{Environment: order.Environment, Params: order.Params, Sampled: order.Sampled}
 	report, err := w.Run(ctx, request, order.Targets, run.Options{
 		Heading:        store.Run{Trigger: "editor", Command: order.commandLine()},

@@ -21,13 +21,8 @@ func (c *Compiler) readPipe(ctx context.Context, pipe *project.Pipe, args []sqla
 	if given := c.unit.ofPipe(pipe); given != nil {
 		return given, nil
 	}
-	if i := slices.IndexFunc(c.compiling, func(in *instance) bool { return in.pipe == pipe }); i >= 0 {
-		var cycle []string
-		for _, in := range c.compiling[i:] {
-			cycle = append(cycle, in.pipe.Name+"."+in.pipe.Nodes[len(in.steps)].Name.Value)
-		}
-		return nil, written.Errorf(diag.Name, "these pipes read each other in a cycle: %s → %s", strings.Join(cycle, " → "), pipe.Name).
-			Hintf("move what they have in common to a pipe of its own")
+	if problem := c.cycle(pipe, pipe.Name, written); problem != nil {
+		return nil, problem.Hintf("move what they have in common to a pipe of its own")
 	}
 	if len(c.instances) > maxInstances {
 		return nil, written.Errorf(diag.Name, "the plan passes the limit of %d pipes and calls", maxInstances)
@@ -60,6 +55,19 @@ func (c *Compiler) readPipe(ctx context.Context, pipe *project.Pipe, args []sqla
 		return in.gate, nil
 	}
 	return in.output, nil
+}
+
+// cycle is the problem of reading, under a name, a pipe that is still being compiled.
+func (c *Compiler) cycle(pipe *project.Pipe, name string, written diag.Text) *diag.Diagnostic {
+	i := slices.IndexFunc(c.compiling, func(in *instance) bool { return in.pipe == pipe })
+	if i < 0 {
+		return nil
+	}
+	var cycle []string
+	for _, in := range c.compiling[i:] {
+		cycle = append(cycle, in.pipe.Name+"."+in.pipe.Nodes[len(in.steps)].Name.Value)
+	}
+	return written.Errorf(diag.Name, "these pipes read each other in a cycle: %s → %s", strings.Join(cycle, " → "), name)
 }
 
 func (c *Compiler) argument(param project.Declaration, constant *sqlast.Constant, values jinja.Bindings) (value.Value, error) {

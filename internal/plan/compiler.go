@@ -15,6 +15,7 @@ import (
 	"penstock/internal/project"
 	"penstock/internal/quote"
 	"penstock/internal/secret"
+	"penstock/internal/table"
 	"penstock/internal/value"
 )
 
@@ -35,6 +36,8 @@ type Request struct {
 type Compiler struct {
 	// Environment is the name of the one in use.
 	Environment string
+	// Tables opens an environment's kept tables. Without it, a plan that has one can only be traced.
+	Tables func(ctx context.Context, environment string) (*table.Store, error)
 
 	engine  *duck.Engine
 	project *project.Project
@@ -44,6 +47,7 @@ type Compiler struct {
 	secrets *secret.Set            // found when a call first needs them
 
 	sources    map[*project.Source]*Step
+	keptTables map[*project.Table]*Step
 	files      map[string]*Step // by quoted path
 	twins      map[*Step]*Step
 	instances  map[string]*instance
@@ -54,6 +58,7 @@ type Compiler struct {
 	templates  map[string]bool // the files of those that were asked for
 	sampled    bool
 	drafting   bool
+	upstream   bool    // a table waits for the pipes that write to it
 	unit       *unit   // set while a unit test is compiled
 	reads      *[]Read // set while a pipe is traced
 	// failure is the first error that is not the project's fault, or a wrong --param.
@@ -69,7 +74,8 @@ func NewCompiler(engine *duck.Engine, p *project.Project, root string, request R
 	c := &Compiler{
 		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params, sampled: request.Sampled, drafting: request.Drafting, types: map[string]string{},
 		fixed: map[string]value.Value{}, sources: map[*project.Source]*Step{}, files: map[string]*Step{}, twins: map[*Step]*Step{},
-		instances: map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{}, templates: map[string]bool{},
+		keptTables: map[*project.Table]*Step{},
+		instances:  map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{}, templates: map[string]bool{},
 	}
 	if request.Date == "" {
 		request.Date = time.Now().In(p.Zone).Format(time.DateOnly)

@@ -73,7 +73,7 @@ func worthComputingEarly(small *Step, largest int64) bool {
 func (f *Fusion) hoist() map[*Step]diag.Text {
 	using, adding := map[*Step][]node.Call{}, map[*Step][]node.Call{}
 	for _, step := range f.Steps {
-		if step.Making == nil || step.Making.wholeRows || f.located(step) != "" {
+		if step.Making == nil || step.Making.wholeRows || !f.computes(step) {
 			continue
 		}
 		for _, call := range step.Making.Calls {
@@ -93,7 +93,7 @@ func (f *Fusion) hoist() map[*Step]diag.Text {
 }
 
 func (f *Fusion) joinOffering(step *Step, column string) *Step {
-	for ; step.Making != nil && !step.Making.wholeRows && f.reads[step] == 1 && f.located(step) == ""; step = step.Inputs[0] {
+	for ; step.Making != nil && !step.Making.wholeRows && f.reads[step] == 1 && f.computes(step); step = step.Inputs[0] {
 		if step.Making.Offers[column] {
 			return step
 		} else if !step.Making.Carries[column] {

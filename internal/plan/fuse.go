@@ -27,7 +27,9 @@ func Fuse(located func(*Step) string) *Fusion {
 // Read records one more reader of the step, and returns the name to read it by.
 func (f *Fusion) Read(step *Step) string {
 	if f.reads[step]++; f.reads[step] == 1 {
-		if f.located(step) == "" {
+		if located := f.located(step); located == "" && step.Shortcut != "" {
+			maps.Copy(f.Values, step.Values.UsedIn(step.Shortcut))
+		} else if located == "" {
 			for _, input := range step.Inputs {
 				f.Read(input)
 			}
@@ -63,6 +65,9 @@ func (f *Fusion) With(last diag.Text, writes ...Write) diag.Text {
 		if faster, ok := hoisted[step]; ok {
 			body = faster
 		}
+		if step.Shortcut != "" {
+			body = step.Place.Becomes(step.Shortcut)
+		}
 		if located := f.located(step); located != "" {
 			// A stored or columnar table is quicker to scan again than to pass on.
 			body, shared = step.Place.Becomes(located), shared && step.Source != nil && step.Source.Text() && !step.Parsed
@@ -83,3 +88,6 @@ func (f *Fusion) With(last diag.Text, writes ...Write) diag.Text {
 	sql.Add(last)
 	return sql.Text()
 }
+
+// computes reports whether the statement holds the step's own SQL.
+func (f *Fusion) computes(step *Step) bool { return f.located(step) == "" && step.Shortcut == "" }

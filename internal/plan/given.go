@@ -73,8 +73,12 @@ func (c *Compiler) give(ctx context.Context, setUp *Step, pipe *project.Pipe, ta
 	_, isInput := pipe.Input(key)
 	source := c.project.Source(key)
 	switch first, _, _ := strings.Cut(key, "."); {
-	case pipe.Node(first) >= 0 && source == nil:
+	case pipe.Node(first) >= 0 && source == nil && c.project.Table(key) == nil:
 		key = pipe.Name + "." + key
+	case c.project.Table(key) != nil:
+		for _, column := range c.project.Table(key).Columns {
+			names, types = append(names, table.Key.Becomes(column.Name.Value)), append(types, column.Type)
+		}
 	case isInput, c.project.Readable(key) != nil, strings.ContainsAny(key, "./") && source == nil:
 	case source != nil:
 		for i, declared := range source.Types {

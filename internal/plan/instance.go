@@ -33,6 +33,7 @@ type instance struct {
 	steps, all []*Step
 	gate       *Step // nil for a valid pipe
 	output     *Step
+	sink       *Step // writes the output, if the pipe is materialized
 	forward    []forwardRead
 }
 
@@ -114,7 +115,9 @@ func (c *Compiler) instantiate(ctx context.Context, pipe *project.Pipe, args map
 		return known
 	}
 	c.instances[key] = in
-	c.compilePipe(ctx, in)
+	if c.compilePipe(ctx, in); pipe.To != nil && c.unit == nil {
+		c.compileSink(ctx, in)
+	}
 	return in
 }
 
@@ -182,8 +185,12 @@ func (in *instance) chooseOutput() (problem *diag.Diagnostic) {
 		in.output = in.steps[len(in.steps)-1].Rows()
 	}
 	// A broken node hides what it reads, so the ends are not known.
-	if sound && len(ends) > 1 && len(in.pipe.Aliases) > 0 {
-		return in.pipe.Aliases[0].Errorf(diag.Name, "the pipe's output is unclear: nothing reads %s", quote.List(ends, quote.Name)).
+	offered := in.pipe.Aliases
+	if in.pipe.To != nil {
+		offered = []diag.Text{in.pipe.To.Table}
+	}
+	if sound && len(ends) > 1 && len(offered) > 0 {
+		return offered[0].Errorf(diag.Name, "the pipe's output is unclear: nothing reads %s", quote.List(ends, quote.Name)).
 			Hintf("name one, as in `output: %s`", ends[len(ends)-1])
 	}
 	return nil

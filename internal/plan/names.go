@@ -67,7 +67,7 @@ func (n names) split(name string) []string {
 	return strings.Split(name, ".")
 }
 
-// lookUp tries an earlier node, then a template's input, a source, a shared pipe and a path.
+// lookUp tries an earlier node, then a template's input, a source, a table, a shared pipe and a path.
 func (n names) lookUp(ctx context.Context, table sqlast.Table, written diag.Text, values jinja.Bindings) (*Step, *diag.Diagnostic) {
 	name, p := table.Path[0], n.c.project
 	position := n.in.pipe.Node(name)
@@ -97,6 +97,8 @@ func (n names) lookUp(ctx context.Context, table sqlast.Table, written diag.Text
 		return n.in.inputs[input].Step, nil
 	case p.Source(name) != nil:
 		return n.c.source(ctx, p.Source(name)), nil
+	case p.Table(name) != nil:
+		return n.c.table(ctx, p.Table(name), written)
 	case p.Readable(name) != nil:
 		return n.c.readPipe(ctx, p.Readable(name), nil, written, values)
 	case position >= 0:
@@ -117,6 +119,8 @@ func (n names) unknown(ctx context.Context, name string, written diag.Text) (*St
 		return n.c.instantiate(ctx, pipe, nil).gate, nil
 	case pipe != nil && len(pipe.Aliases) > 0:
 		return nil, written.Errorf(diag.Name, "pipe %q is shared under another name", name).Hintf("read it as %s", pipe.Aliases[0].Value)
+	case pipe != nil && pipe.To != nil:
+		return nil, written.Errorf(diag.Name, "pipe %q is materialized under another name", name).Hintf("read its table, %s", pipe.To.Table.Value)
 	case pipe != nil && pipe != n.in.pipe:
 		return nil, written.Errorf(diag.Name, "pipe %q is a draft, which nothing else can read", name).
 			Hintf("add `share: %s` to %s", pipe.Name, pipe.File)

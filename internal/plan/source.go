@@ -141,7 +141,7 @@ func (c *Compiler) canonicalType(ctx context.Context, step *Step, declared diag.
 	}
 	query, err := sqlast.Parse(ctx, c.engine, declared.Format("SELECT CAST(NULL AS %s\n)", declared))
 	if err == nil && sqltext.Balanced(declared.Value) && len(query.Tables) == 0 {
-		if columns, err := c.engine.Columns(ctx, duck.Statement{SQL: "DESCRIBE " + query.SQL.Value}); err == nil {
+		if columns, err := c.engine.Shape(ctx, duck.Statement{SQL: "DESCRIBE " + query.SQL.Value}); err == nil {
 			c.types[declared.Value] = columns[0].Type
 			return columns[0].Type
 		}

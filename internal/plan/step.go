@@ -17,7 +17,7 @@ import (
 // costly is the input size, in bytes, above which work takes much longer than storing a small result.
 const costly = 16 << 20
 
-// Step is a source, a query or an export.
+// Step is a source, a query, an export or the writing of a table.
 type Step struct {
 	// Name is how users know it, such as "sales.paid".
 	Name string
@@ -42,10 +42,13 @@ type Step struct {
 	Sample  project.Sample
 	Samples []*Step
 	Export  *Export
+	To      *Destination
 	// SQL is empty until the step is bound, if Making is set.
 	SQL    diag.Text
 	Making *Making
-	Values jinja.Bindings
+	// Shortcut, if set, gives the same rows as SQL without reading the inputs.
+	Shortcut string
+	Values   jinja.Bindings
 	sqlast.Traits
 
 	// Inputs has an entry for each time that the SQL names a table.
@@ -96,9 +99,12 @@ func (s *Step) Claim(problem *diag.Diagnostic) { problem.Node, problem.Within = 
 // Compiled reports whether its own SQL or file is in order. Its tests may still have problems.
 func (s *Step) Compiled() bool { return s.Code != "" }
 
-// Rows is the step whose rows this one shows: itself, or an export's first input.
+// Writes reports whether it puts its inputs' rows in a file or a table, and has none of its own.
+func (s *Step) Writes() bool { return s.Export != nil || s.To != nil }
+
+// Rows is the step whose rows this one shows: itself, or the first input that it writes.
 func (s *Step) Rows() *Step {
-	if s.Export != nil && len(s.Inputs) > 0 {
+	if s.Writes() && len(s.Inputs) > 0 {
 		return s.Inputs[0]
 	}
 	return s

@@ -34,6 +34,7 @@ func (p *Plan) Problems() diag.List {
 // its params, unless the plan is only for checking.
 func (c *Compiler) Targets(ctx context.Context, targets []string, checking bool) (*Plan, error) {
 	p := &Plan{CheckOnly: map[*Step]string{}}
+	c.upstream = len(targets) != 1 || !strings.HasPrefix(targets[0], "source:")
 	var incomplete []*instance
 	add := func(goals []*Step, in *instance) {
 		if p.Goals = append(p.Goals, goals...); in != nil && len(in.missing) > 0 {
@@ -60,6 +61,12 @@ func (c *Compiler) Targets(ctx context.Context, targets []string, checking bool)
 		}
 		for _, s := range c.project.Sources {
 			if step := c.source(ctx, s); checking && len(targets) == 0 {
+				add([]*Step{step}, nil)
+			}
+		}
+		for _, t := range c.project.Tables {
+			if checking && len(targets) == 0 && t.Of == nil {
+				step, _ := c.table(ctx, t, diag.Text{}) // no pipe is being compiled, so there is no cycle
 				add([]*Step{step}, nil)
 			}
 		}
@@ -113,15 +120,20 @@ func (in *instance) complete() error {
 // target finds what a name on the command line means. The instance is nil for a source.
 func (c *Compiler) target(ctx context.Context, target string) ([]*Step, *instance, error) {
 	name, onlySource := strings.CutPrefix(target, "source:")
+	name, onlyTable := strings.CutPrefix(name, "table:")
 	pipeName, nodeName, hasNode := strings.Cut(name, ".")
 	pipe := c.project.Pipe(pipeName)
 	if pipe == nil {
 		pipe = c.project.Readable(pipeName)
 	}
-	if s := c.project.Source(name); s != nil && (onlySource || pipe == nil || (hasNode && pipe.Node(strings.Split(nodeName, ".")[0]) < 0)) {
+	if t := c.project.Table(name); t != nil && (onlyTable || onlySource || pipe == nil) {
+		step, _ := c.table(ctx, t, diag.Text{}) // no pipe is being compiled, so there is no cycle
+		return []*Step{step}, nil, nil
+	}
+	if s := c.project.Source(name); s != nil && !onlyTable && (onlySource || pipe == nil || (hasNode && pipe.Node(strings.Split(nodeName, ".")[0]) < 0)) {
 		return []*Step{c.source(ctx, s)}, nil, nil
 	}
-	if pipe == nil || onlySource {
+	if pipe == nil || onlySource || onlyTable {
 		return nil, nil, &UnknownTarget{c.unknownTarget(target)}
 	}
 	in := c.instantiate(ctx, pipe, nil)
@@ -136,7 +148,9 @@ func (c *Compiler) target(ctx context.Context, target string) ([]*Step, *instanc
 func (in *instance) address(path string) (*Step, error) {
 	parts := strings.Split(path, ".")
 	i := in.pipe.Node(parts[0])
-	if i < 0 {
+	if in.sink != nil && strings.EqualFold(path, in.sink.Node) {
+		return in.sink, nil
+	} else if i < 0 {
 		return nil, &UnknownTarget{diag.Usagef("%s has no node named %q", in.pipe.Title(), parts[0]).Suggest(parts[0], in.pipe.NodeNames())}
 	}
 	step := in.steps[i]

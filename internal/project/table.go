@@ -7,11 +7,9 @@ import (
 	"time"
 
 	"penstock/internal/diag"
+	"penstock/internal/table"
 	"penstock/internal/yamldoc"
 )
-
-// QuarantineSuffix ends the name of the table that holds what another has turned away.
-const QuarantineSuffix = "_quarantine"
 
 // Table is a table that Penstock keeps: a file in tables/, its quarantine, or what pipes write to.
 type Table struct {
@@ -45,9 +43,9 @@ func (p *Project) Table(name string) *Table { return p.tables[strings.ToLower(na
 // loadTables comes after the sources and the pipes, whose names it shares.
 func (p *Project) loadTables(files fs.FS) {
 	for _, file := range p.definitions(files, "tables") {
-		table := loadTable(files, file)
-		p.addTable(table, diag.Span{File: file})
-		p.addTable(&Table{Name: table.Name + QuarantineSuffix, Definition: file, Of: table}, diag.Span{File: file})
+		declared := loadTable(files, file)
+		p.addTable(declared, diag.Span{File: file})
+		p.addTable(&Table{Name: table.QuarantineOf(declared.Name).Name, Definition: file, Of: declared}, diag.Span{File: file})
 	}
 	for _, pipe := range p.Pipes {
 		if pipe.To == nil {
@@ -65,9 +63,8 @@ func (p *Project) loadTables(files fs.FS) {
 		case len(table.Key) > 0:
 			pipe.Problems = append(pipe.Problems, name.Errorf(diag.Name, "table %q has a key, so it could not be kept equal to this pipe's output", table.Name).
 				Hintf("take `key` out of %s, and give the pipe a dedupe node", table.Definition))
-		default:
-			table.Writers = append(table.Writers, pipe)
 		}
+		table.Writers = append(table.Writers, pipe)
 	}
 }
 

@@ -127,7 +127,7 @@ func (r *runner) input(t *task, step *plan.Step) Input {
 	case r.accounts[t].Seconds == nil: // so the source may not have been opened
 		input.File = step.Source.Shown
 	default:
-		input.File, input.Rows = step.Source.Shown, &r.session.Table(step).Rows
+		input.File, input.Rows = step.Source.Shown, r.session.Table(step).Count()
 	}
 	return input
 }

@@ -16,6 +16,7 @@ const (
 	filesChanged topic = iota
 	cacheChanged
 	jobsChanged
+	tablesChanged
 )
 
 // Versions count the changes of each kind. A page asks again for whatever has a new version, so a
@@ -24,11 +25,13 @@ type Versions struct {
 	Files int `json:"files"`
 	Cache int `json:"cache"`
 	Jobs  int `json:"jobs"`
+	// Tables counts the changes of the served environment's kept tables, at most about once a second.
+	Tables int `json:"tables"`
 }
 
 type changes struct {
 	mu     sync.Mutex
-	counts [3]int
+	counts [4]int
 	// next is closed at the next change.
 	next chan struct{}
 }
@@ -36,7 +39,7 @@ type changes struct {
 // newChanges counts from the time, so that a page can tell a new server from one where nothing happened.
 func newChanges() *changes {
 	now := int(time.Now().UnixMilli())
-	return &changes{counts: [3]int{now, now, now}, next: make(chan struct{})}
+	return &changes{counts: [4]int{now, now, now, now}, next: make(chan struct{})}
 }
 
 func (c *changes) announce(what topic) {
@@ -50,7 +53,7 @@ func (c *changes) announce(what topic) {
 func (c *changes) current() (Versions, <-chan struct{}) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return Versions{c.counts[filesChanged], c.counts[cacheChanged], c.counts[jobsChanged]}, c.next
+	return Versions{c.counts[filesChanged], c.counts[cacheChanged], c.counts[jobsChanged], c.counts[tablesChanged]}, c.next
 }
 
 func (c *changes) route(api huma.API) {

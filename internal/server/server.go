@@ -79,7 +79,7 @@ func New(config Config) (*Server, error) {
 
 // start sets up the routes under /v1/, and the guards around all routes. Whatever a part starts ends with ctx.
 func (s *Server) start(ctx context.Context, editor *http.ServeMux) (err error) {
-	if s.live, err = workspace.NewLive(s.config.Root, s.config.Environment); err != nil {
+	if s.live, err = workspace.NewLive(ctx, s.config.Root, s.config.Environment); err != nil {
 		return err
 	}
 	public := http.NewServeMux()
@@ -103,6 +103,9 @@ func (s *Server) Close() error {
 	s.stop()
 	s.jobs.Close()
 	s.background.Wait()
+	if s.live != nil && s.live.Tables != nil {
+		return errors.Join(s.previews.Close(), s.live.Tables.Close())
+	}
 	return s.previews.Close()
 }
 

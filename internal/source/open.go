@@ -9,6 +9,7 @@ import (
 	"penstock/internal/digest"
 	"penstock/internal/duck"
 	"penstock/internal/store"
+	"penstock/internal/table"
 	"penstock/internal/tabular"
 )
 
@@ -16,10 +17,23 @@ import (
 type Table struct {
 	Format  string
 	Columns []tabular.Column
+	// Rows is only an upper bound unless Counted, as when a table's key hides some.
 	Rows    int64
+	Counted bool
 	// Parts has an entry for each file.
 	Parts []Part
 	Notes []Note
+	// Reader is set for a kept table instead, and kept is the SELECT of its rows.
+	Reader *table.Reader
+	kept   string
+}
+
+// Count is nil if the rows are not known without reading them.
+func (t *Table) Count() *int64 {
+	if !t.Counted {
+		return nil
+	}
+	return &t.Rows
 }
 
 // Part is how one file is read.
@@ -58,7 +72,7 @@ func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Sto
 		defer end()
 	}
 	copyKey := func(i int) string { return digest.Of(version, i) }
-	table := &Table{Format: s.format.name, Parts: make([]Part, len(s.Files))}
+	table := &Table{Format: s.format.name, Counted: true, Parts: make([]Part, len(s.Files))}
 	var readings []tabular.Reading
 	known := cache.Facts.Get("readings:"+version, &readings)
 	for i := 0; known && i < len(readings); i++ {

@@ -42,6 +42,8 @@ type Source struct {
 	// Pattern is empty for one file.
 	Pattern string
 	Settings
+	// Kept is set for a table that Penstock keeps, which has no files.
+	Kept *Kept
 
 	format *format
 	url    *url.URL
@@ -160,7 +162,9 @@ func (s *Source) TakeNotes() (notes []Note) {
 
 // Version hashes the files' versions and the way in which they are read.
 func (s *Source) Version() string {
-	if len(s.Files) == 0 {
+	if s.Kept != nil {
+		return s.Kept.Snapshot.Stamp
+	} else if len(s.Files) == 0 {
 		return ""
 	}
 	parts := []any{s.Options, s.format.name, s.format.version}
@@ -179,7 +183,10 @@ func (s *Source) Text() bool { return s.format != nil && !s.format.columnar }
 
 // Size guesses at the bytes of the rows.
 func (s *Source) Size() (size int64) {
-	const compression = 4
+	const compression, cellBytes = 4, 8
+	if s.Kept != nil {
+		return cellBytes * s.Kept.Snapshot.Cells()
+	}
 	for _, file := range s.Files {
 		if _, extension := split(file.Shown); s.format.columnar || s.format.name == "xlsx" || !strings.HasSuffix(strings.ToLower(file.Shown), extension) {
 			size += compression * file.ID.Size

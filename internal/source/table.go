@@ -64,6 +64,9 @@ func (t *Table) firstWithout(name string) string {
 // Select gives the rows of all the files in order, and with FileColumn if that is asked for.
 // Neighbours that are read alike share one scan.
 func (t *Table) Select(withFile bool) string {
+	if t.Reader != nil {
+		return t.kept
+	}
 	var scans []string
 	var group []Part
 	flush := func() {

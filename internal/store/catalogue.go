@@ -5,8 +5,6 @@ import (
 	"database/sql"
 	"embed"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"penstock/internal/sqlite"
@@ -16,13 +14,7 @@ import (
 var migrations embed.FS
 
 func openHistory(ctx context.Context, s *Store) (*History, error) {
-	path := filepath.Join(s.dir, "catalogue.db")
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := ignoreInGit(s.dir); err != nil {
-			return nil, err
-		}
-	}
-	db, err := sqlite.Open(path, sqlite.Lazy)
+	db, err := sqlite.Open(filepath.Join(s.dir, "catalogue.db"), sqlite.Lazy)
 	if err != nil {
 		return nil, err
 	}
@@ -30,15 +22,6 @@ func openHistory(ctx context.Context, s *Store) (*History, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return &History{db: db, store: s}, nil
-}
-
-// ignoreInGit keeps a new state folder out of git, unless the folder has other uses.
-func ignoreInGit(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil || len(entries) > 1 {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666)
 }
 
 // LastGood returns, by node, the state that a run last saved in the environment.

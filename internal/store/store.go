@@ -26,8 +26,23 @@ type Store struct {
 	names   atomic.Int64
 }
 
+// Prepare makes a state folder and keeps it out of git, unless it is there and has other uses.
+func Prepare(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("making the state folder: %w", err)
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil || len(entries) > 0 {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666)
+}
+
 // Open creates the folder if need be, and clears away what dead processes left.
 func Open(ctx context.Context, dir string) (opened *Store, err error) {
+	if err := Prepare(dir); err != nil {
+		return nil, err
+	}
 	s := &Store{dir: dir}
 	s.Results = &Results{dir: filepath.Join(s.CacheDir(), "results"), held: map[string]*os.File{}}
 	for _, folder := range []string{s.Results.dir, s.scratchRoot()} {
@@ -51,6 +66,9 @@ func Open(ctx context.Context, dir string) (opened *Store, err error) {
 		return err
 	})
 }
+
+// Dir is the state folder.
+func (s *Store) Dir() string { return s.dir }
 
 // CacheDir holds everything that the engine reads or writes in the store.
 func (s *Store) CacheDir() string { return filepath.Join(s.dir, "cache") }

@@ -46,8 +46,11 @@ func (c Column) IsList() bool { return strings.HasSuffix(c.Type, "]") }
 func (c Column) Is(family string) bool { return strings.HasPrefix(c.Type, family) && !c.IsList() }
 
 // Has reports whether one of the columns has the name, in any letter case.
-func Has(columns []Column, name string) bool {
-	return slices.ContainsFunc(columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
+func Has(columns []Column, name string) bool { return Index(columns, name) >= 0 }
+
+// Index finds a column by its name in any letter case, or gives -1.
+func Index(columns []Column, name string) int {
+	return slices.IndexFunc(columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // Options are a source's settings. A zero field is worked out from the file.

@@ -1,23 +1,26 @@
 package workspace
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 
 	"penstock/internal/project"
+	"penstock/internal/table"
 )
 
 // Live is a project that is being served, as it was last saved.
 type Live struct {
 	// Environment is the one that is served, and State the folder that held its tables at the start.
 	Root, Environment, State string
+	Tables                   *table.Store
 
 	loading sync.Mutex
 	current atomic.Pointer[project.Project]
 }
 
 // NewLive loads the project at root. An empty environment means the first.
-func NewLive(root, environment string) (*Live, error) {
+func NewLive(ctx context.Context, root, environment string) (*Live, error) {
 	p, err := Drafts{}.Load(root)
 	if err != nil {
 		return nil, err
@@ -28,7 +31,8 @@ func NewLive(root, environment string) (*Live, error) {
 	}
 	l := &Live{Root: root, Environment: env.Name, State: StateDir(root, p)}
 	l.current.Store(p)
-	return l, nil
+	l.Tables, err = OpenTables(ctx, l.State, env.Name)
+	return l, err
 }
 
 // Project costs nothing. It gives another value after each Reload.

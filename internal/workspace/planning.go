@@ -8,6 +8,7 @@ import (
 	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/plan"
+	"penstock/internal/project"
 	"penstock/internal/secret"
 	"penstock/internal/source"
 )
@@ -40,7 +41,15 @@ func (w *Workspace) session(ctx context.Context, request plan.Request, how compi
 
 // Compiler compiles the project for one request.
 func (w *Workspace) Compiler(request plan.Request) (*plan.Compiler, error) {
-	return plan.NewCompiler(w.engine, w.Project, w.Root, request)
+	return w.compilerOf(w.Project, request)
+}
+
+func (w *Workspace) compilerOf(p *project.Project, request plan.Request) (*plan.Compiler, error) {
+	compiler, err := plan.NewCompiler(w.engine, p, w.Root, request)
+	if compiler != nil {
+		compiler.Tables = w.Tables
+	}
+	return compiler, err
 }
 
 // SavedCompiler compiles the project as it is on disk, without the workspace's drafts.
@@ -49,7 +58,7 @@ func (w *Workspace) SavedCompiler(request plan.Request) (*plan.Compiler, error) 
 	if err != nil {
 		return nil, err
 	}
-	return plan.NewCompiler(w.engine, saved, w.Root, request)
+	return w.compilerOf(saved, request)
 }
 
 // Hiding takes the secrets out of an error's diagnostics, which may quote any value. The compiler may be nil.

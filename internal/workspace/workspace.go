@@ -16,6 +16,7 @@ import (
 	"penstock/internal/project"
 	"penstock/internal/source"
 	"penstock/internal/store"
+	"penstock/internal/table"
 )
 
 // Workspace serves one call, to whose files its engine is confined. A Pool makes it serve more.
@@ -29,9 +30,10 @@ type Workspace struct {
 
 	engine    *duck.Engine
 	temporary string
-	// Only a pool's workspace has these.
-	mayRead  []string
-	sessions []*compute.Session
+	tables    map[string]*table.Store // by environment
+	sessions  []*compute.Session
+	// mayRead is set only in a pool.
+	mayRead []string
 }
 
 var formats = project.Formats{Names: source.Formats(), SourceName: source.NameInData}
@@ -132,6 +134,12 @@ func (w *Workspace) start(ctx context.Context, state string) error {
 // Close trims the cache, sparing what this call used, and frees everything.
 func (w *Workspace) Close() error {
 	var errs []error
+	for _, session := range w.sessions {
+		session.LetGo()
+	}
+	for _, tables := range w.tables {
+		errs = append(errs, tables.Close())
+	}
 	if w.engine != nil {
 		errs = append(errs, w.engine.Close())
 	}
