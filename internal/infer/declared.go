@@ -132,5 +132,5 @@ func (d *declaration) holdsMoment(m moment) bool {
 	if d.kind == Date && d.scale > microsecondDigits && (m.year < 1678 || m.year > 2261) {
 		return false
 	}
-	return m.precision <= d.scale && (!m.zoned || d.zoned) && (!m.pastMidnight || !d.dateOnly)
+	return m.precision <= d.scale && (!m.zoned || d.zoned) && (!m.pastMidnight() || !d.dateOnly)
 }

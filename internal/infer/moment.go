@@ -43,12 +43,8 @@ type spelling struct {
 // moment is a date, a time or both.
 type moment struct {
 	spelling
-	impossible   [unknownOrder]bool
-	year         int
-	precision    int
-	fractionSize int
-	zoned        bool
-	pastMidnight bool
+	fields
+	impossible [unknownOrder]bool
 }
 
 // parseMoment reads the usual spellings. It tries the likely date format first.
@@ -101,7 +97,7 @@ func parseFormatted(text []byte, format string) (moment, bool) {
 	}
 	m := moment{spelling: spelling{date: format}}
 	if len(rest) == 0 {
-		m.take(&f)
+		m.fields = f
 		return m, true
 	}
 	for _, m.joint = range [...]string{" ", "T", ", "} {
@@ -131,22 +127,17 @@ func (m *moment) parseClock(text []byte, f *fields) bool {
 			break
 		}
 	}
-	m.take(f)
+	m.fields = *f
 	if len(text) == 0 {
 		return true
 	}
 	for _, m.zone = range [...]string{"Z", "%z", " %z", " UTC", " GMT"} {
 		if rest, ok := f.match(m.zone, text); ok && len(rest) == 0 {
-			m.zoned = true
+			m.zoned, m.offset = true, f.offset
 			return true
 		}
 	}
 	return false
-}
-
-func (m *moment) take(f *fields) {
-	m.year = f.year
-	m.precision, m.fractionSize, m.zoned, m.pastMidnight = f.precision, f.fractionSize, f.zoned, f.pastMidnight()
 }
 
 // isISO reports a spelling that DuckDB casts without a format.

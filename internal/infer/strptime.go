@@ -46,6 +46,8 @@ type fields struct {
 	hour, minute, second int
 	precision            int // digits of a second, without trailing zeros
 	fractionSize         int // with them
+	fraction             int // those digits as a number
+	offset               int // in seconds east of UTC
 	twelveHour, zoned    bool
 	afternoon            bool
 }
@@ -98,13 +100,13 @@ func (f *fields) matchDirective(directive byte, text []byte) (rest []byte, ok bo
 	case 'f', 'g', 'n':
 		f.fractionSize = countDigits(text)
 		f.precision = len(bytes.TrimRight(text[:f.fractionSize], "0"))
-		return takeNumber(text, 1, 3*(1+strings.IndexByte("gfn", directive)), &index, 0, 1e9)
+		return takeNumber(text, 1, 3*(1+strings.IndexByte("gfn", directive)), &f.fraction, 0, 1e9)
 	case 'p':
 		rest, ok = takeName(text, halfDays, false, &index)
 		f.afternoon = index == 1
 	case 'z':
 		f.zoned = true
-		return takeOffset(text)
+		return f.takeOffset(text)
 	default:
 		return cutPrefix(text, "%")
 	}
@@ -148,14 +150,17 @@ func takeName(text []byte, names []string, abbreviated bool, index *int) ([]byte
 }
 
 // takeOffset reads +01, +0100 or +01:00.
-func takeOffset(text []byte) ([]byte, bool) {
+func (f *fields) takeOffset(text []byte) ([]byte, bool) {
 	if len(text) == 0 || text[0] != '+' && text[0] != '-' {
 		return nil, false
 	}
-	var part int
-	text, ok := takeNumber(text[1:], 2, 2, &part, 0, 15)
-	if minutes, _ := cutPrefix(text, ":"); ok && countDigits(minutes) > 0 {
-		return takeNumber(minutes, 2, 2, &part, 0, 59)
+	var hours, minutes int
+	rest, ok := takeNumber(text[1:], 2, 2, &hours, 0, 15)
+	if after, _ := cutPrefix(rest, ":"); ok && countDigits(after) > 0 {
+		rest, ok = takeNumber(after, 2, 2, &minutes, 0, 59)
 	}
-	return text, ok
+	if f.offset = hours*3600 + minutes*60; text[0] == '-' {
+		f.offset = -f.offset
+	}
+	return rest, ok
 }
