@@ -16,7 +16,8 @@ type column struct {
 }
 
 func columnAt(table sample.Table, position int) column {
-	return column{table.Columns[position], fmt.Sprintf("c%d", position)}
+	shown, cell := table.Shown(position)
+	return column{shown, cell}
 }
 
 func findColumn(table sample.Table, name string) (column, error) {

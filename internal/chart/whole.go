@@ -9,6 +9,7 @@ import (
 	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/sample"
+	"penstock/internal/tabular"
 )
 
 // The limits of the rows that a hand-written spec is given.
@@ -29,7 +30,7 @@ func readWhole(ctx context.Context, table sample.Table) (Figure, error) {
 		texts[i] = columnAt(table, i).forSpec()
 	}
 	sql := fmt.Sprintf("SELECT %s FROM (FROM %s LIMIT %d)", strings.Join(texts, ", "), table.Positional(), MaxSpecRows+1)
-	whole, bytes := Table{Columns: table.Columns, Rows: [][]*string{}}, 0
+	whole, bytes := Table{Columns: tabular.Shown(table.Columns), Rows: [][]*string{}}, 0
 	err := table.Query(ctx, duck.Statement{SQL: sql}, func(row []any) error {
 		if len(whole.Rows) == MaxSpecRows {
 			return tooMany

@@ -157,8 +157,12 @@ func (a *app) printAsTable(ctx context.Context, rows *explore.Rows, scratch stri
 	var names, types []string
 	var right []bool
 	for _, column := range rows.Columns {
-		names, types = append(names, column.Name), append(types, shortType(column.Type))
-		right = append(right, column.IsNumber())
+		label := shortType(column.Shown().Type)
+		if column.IsState() {
+			label += " state"
+		}
+		names, types = append(names, column.Name), append(types, label)
+		right = append(right, column.Shown().IsNumber())
 	}
 	t := newTable(a.out, right, names, types)
 	count, err = rows.Write(ctx, io.Discard, output.Cells(func(row []*string) error {

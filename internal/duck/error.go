@@ -3,6 +3,7 @@ package duck
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -19,6 +20,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// refusal is how a macro of ours fails while it is bound: it looks its message up as a struct's key.
+var refusal = regexp.MustCompile(`(?s)^Could not find key "penstock: (.+)" in struct`)
 
 func decode(err error) error {
 	failure, ok := errors.AsType[*duckdb.Error](err)
@@ -43,6 +47,9 @@ func decode(err error) error {
 		return &Error{Message: failure.Msg, Start: -1}
 	}
 	decoded := &Error{Type: fields.Type, Subtype: fields.Subtype, Name: fields.Name, Message: fields.Message}
+	if match := refusal.FindStringSubmatch(fields.Message); match != nil {
+		decoded.Message = strings.ReplaceAll(match[1], `""`, `"`)
+	}
 	decoded.Start, decoded.Length = Location(fields.Location)
 	return decoded
 }

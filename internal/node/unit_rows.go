@@ -114,7 +114,7 @@ func Given(rows *spec.Value, declared, types []diag.Text) Select {
 // MaxComparedRows bounds what a unit test reads of its node.
 const MaxComparedRows = 10_000
 
-// Compared gives the expected and the actual rows as text, with only the columns that are expected.
+// Compared gives the expected and the actual rows as text, with only the columns that are expected. A state is compared by its value.
 func Compared(rows *spec.Value) (expected, actual Select) {
 	columnsIn := func(b *Builder, g *grid) []column {
 		if g.rows == 0 {
@@ -126,7 +126,7 @@ func Compared(rows *spec.Value) (expected, actual Select) {
 	}
 	actual = Select{Reads: []Port{Input}, SQL: func(b *Builder) diag.Text {
 		return b.sql("SELECT %s FROM %s LIMIT %s", each(columnsIn(b, gridOf(rows, nil)), func(c column) diag.Text {
-			return named(asCompared(c, c.sql), c.Name)
+			return named(asCompared(column{c.Shown(), c.sql}, c.sql.Format(c.ShownSQL("%s"), c.sql)), c.Name)
 		}), b.input().from(), strconv.Itoa(MaxComparedRows+1))
 	}}
 	expected = Select{Reads: []Port{}, Sees: []Port{Input}, SQL: func(b *Builder) diag.Text {
@@ -136,6 +136,7 @@ func Compared(rows *spec.Value) (expected, actual Select) {
 		}
 		var texts, selected []diag.Text
 		for i, c := range columnsIn(b, g) {
+			c.Column = c.Shown()
 			texts = append(texts, named(b.sql("unnest(CAST([%s] AS VARCHAR[]))", each(g.cells[i], func(v yamldoc.Value) diag.Text { return b.sql("%s", spelled(v, c)) })), c.Name))
 			// A value that the column could not hold is shown as it was written.
 			typed := asTypeOf(c).attempt(column{tabular.Column{Type: "VARCHAR"}, c.sql})

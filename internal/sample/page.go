@@ -66,7 +66,7 @@ func (t Table) firstPage(ctx context.Context, q query, w Window) (Page, error) {
 		return Page{}, errors.New("a page after the first needs a stored result")
 	}
 	page, text := Page{Cells: [][]*string{}}, reader{clip: w.Clip}
-	sql := fmt.Sprintf("SELECT %s FROM (FROM %s%s LIMIT %d)", t.list(text.expression), q.rows, q.order, min(w.Limit, math.MaxInt32)+1)
+	sql := fmt.Sprintf("SELECT %s FROM (FROM %s%s LIMIT %d)", text.list(t), q.rows, q.order, min(w.Limit, math.MaxInt32)+1)
 	err := t.Query(ctx, duck.Statement{SQL: sql, Values: q.values}, func(row []any) error {
 		if page.More = len(page.Cells) == w.Limit; page.More {
 			return nil
@@ -92,7 +92,7 @@ func (t Table) fetch(ctx context.Context, ids []int64, clip int) ([][]*string, e
 		places[id], literals[i] = i, strconv.FormatInt(id, 10)
 	}
 	low, high := slices.Min(ids), slices.Max(ids)
-	sql := fmt.Sprintf("SELECT rowid, %s FROM %s WHERE rowid BETWEEN %d AND %d", t.list(text.expression), t.Positional(), low, high)
+	sql := fmt.Sprintf("SELECT rowid, %s FROM %s WHERE rowid BETWEEN %d AND %d", text.list(t), t.Positional(), low, high)
 	if high-low >= int64(len(ids)) {
 		// As a join, this skips the vectors that hold none of the rows. A plain IN takes three times as long.
 		sql += " AND rowid IN (SELECT unnest('[" + strings.Join(literals, ",") + "]'::BIGINT[]))"
@@ -109,11 +109,13 @@ type reader struct {
 	clip, bytes int
 }
 
-func (r *reader) expression(position int) string {
-	if r.clip == 0 {
-		return cell(position) + "::VARCHAR"
-	}
-	return fmt.Sprintf("left(%s::VARCHAR, %d)", cell(position), r.clip)
+func (r *reader) list(t Table) string {
+	return t.list(func(position int) string {
+		if r.clip == 0 {
+			return t.value(position) + "::VARCHAR"
+		}
+		return fmt.Sprintf("left(%s::VARCHAR, %d)", t.value(position), r.clip)
+	})
 }
 
 func (r *reader) cells(row []any) ([]*string, error) {

@@ -22,6 +22,13 @@ type query struct {
 
 func cell(position int) string { return fmt.Sprintf("c%d", position) }
 
+// Shown gives a column as a person sees it, with its expression over Positional. A state is seen as its value.
+func (t Table) Shown(position int) (column tabular.Column, expression string) {
+	return t.Columns[position].Shown(), t.value(position)
+}
+
+func (t Table) value(position int) string { return t.Columns[position].ShownSQL(cell(position)) }
+
 // list joins an expression for each column.
 func (t Table) list(expression func(position int) string) string {
 	items := make([]string, len(t.Columns))
@@ -49,7 +56,7 @@ func (t Table) query(c Choice) (query, error) {
 		if err != nil {
 			return query{}, err
 		}
-		keys = append(keys, order.key(cell(at)))
+		keys = append(keys, order.key(t.value(at)))
 	}
 	// A search alone keeps the rows' order, so its scan can stop early. A filter may not: a long IN is a join.
 	if t.stored() && (len(keys) > 0 || c.Where != "" || c.Rows == Random) {

@@ -11,8 +11,8 @@ func (t Table) search(text, parameter string) string {
 	var tests []string
 	for i, column := range t.Columns {
 		// To write numbers and dates as text is most of a search's work.
-		if letters := alphabet(column); letters == "" || strings.Trim(strings.ToLower(text), letters) == "" {
-			tests = append(tests, "contains(lower("+cell(i)+"::VARCHAR), lower("+parameter+"))")
+		if letters := alphabet(column.Shown()); letters == "" || strings.Trim(strings.ToLower(text), letters) == "" {
+			tests = append(tests, "contains(lower("+t.value(i)+"::VARCHAR), lower("+parameter+"))")
 		}
 	}
 	if len(tests) == 0 {

@@ -13,7 +13,11 @@ import (
 func (c Choice) SQL(table string, columns []tabular.Column) string {
 	var keys []string
 	for _, order := range c.Sort {
-		keys = append(keys, order.key(quote.Name(order.Column)))
+		key := quote.Name(order.Column)
+		if at, err := (Table{Columns: columns}).Position(order.Column); err == nil {
+			key = columns[at].ShownSQL(key)
+		}
+		keys = append(keys, order.key(key))
 	}
 	size, limited := c.size()
 	filter := strings.TrimSpace(c.Filter)

@@ -33,7 +33,7 @@ func (t Table) Values(ctx context.Context, column, search string) (Values, error
 	sql := fmt.Sprintf(`SELECT v::VARCHAR, n, total FROM (
   SELECT v, n, count(*) OVER () AS total FROM (SELECT %s AS v, count(*) AS n FROM %s GROUP BY v)
   WHERE contains(lower(v::VARCHAR), lower($search::VARCHAR)) ORDER BY n DESC, v LIMIT %d
-) ORDER BY v`, cell(at), t.Positional(), MaxValues)
+) ORDER BY v`, t.value(at), t.Positional(), MaxValues)
 	err = t.Query(ctx, duck.Statement{SQL: sql, Values: map[string]any{"search": search}}, func(row []any) error {
 		found.Values, found.Distinct = append(found.Values, Value{row[0].(string), row[1].(int64)}), row[2].(int64)
 		return nil

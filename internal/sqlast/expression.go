@@ -120,6 +120,7 @@ func (e *Expression) trim() *diag.Diagnostic {
 		}
 	}
 	e.SQL = e.SQL.Slice(tokens[0].Start, tokens[len(tokens)-1].End)
+	e.SQL = respell(e.SQL, sqltext.Code(e.SQL.Value))
 	return nil
 }
 

@@ -1,6 +1,10 @@
 package sqlast
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // These lists are fixed here because asking the engine takes as long as a small run. A test
 // compares them with duckdb_functions().
@@ -32,7 +36,7 @@ var aggregateFunctions = set(`any_value approx_count_distinct approx_quantile ap
 	regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy reservoir_quantile sem skewness
 	stddev stddev_pop stddev_samp string_agg sum sum_no_overflow sumkahan var_pop var_samp variance geomean
 	geometric_mean weighted_avg wavg json_group_array json_group_object json_group_structure variant_group_array
-	variant_group_object`)
+	variant_group_object ` + strings.Join(slices.Collect(maps.Keys(stateFunctions)), " "))
 
 // windowFunctions need OVER, and mean nothing without an order.
 var windowFunctions = set(`cume_dist dense_rank fill first_value lag last_value lead nth_value ntile percent_rank rank

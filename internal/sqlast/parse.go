@@ -77,12 +77,15 @@ func serialize(ctx context.Context, engine *duck.Engine, sql string) (*answer, e
 	return parsed, nil
 }
 
-// Parse checks that sql is one SELECT which reads only named tables. The error is a diag.List
-// unless the engine itself failed.
+// Parse checks that sql is one SELECT which reads only named tables, and defines the State and Merge
+// functions that it calls. The error is a diag.List unless the engine itself failed.
 func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, error) {
 	sql, tokens, problem := trim(sql)
 	if problem != nil {
 		return nil, diag.List{problem}
+	}
+	if spelled := respell(sql, tokens); spelled.Value != sql.Value {
+		sql, tokens = spelled, sqltext.Code(spelled.Value)
 	}
 	parsed, err := duck.Remember(engine, "tree "+sql.Value, func() (*answer, error) { return serialize(ctx, engine, sql.Value) })
 	if err != nil {
@@ -116,7 +119,11 @@ func Parse(ctx context.Context, engine *duck.Engine, sql diag.Text) (*Query, err
 	slices.SortFunc(w.query.Tables, func(a, b Table) int { return cmp.Compare(a.Start, b.Start) })
 	w.query.Tables = slices.CompactFunc(w.query.Tables, func(a, b Table) bool { return a.Start == b.Start })
 	w.query.Early = w.earlyCalls(root)
-	return w.query, nil
+	needed := macrosFor(tokens)
+	for _, m := range needed {
+		w.query.Hash = digest.Of(w.query.Hash, m.sql)
+	}
+	return w.query, define(ctx, engine, needed)
 }
 
 func isOrder(modifier tree) bool { return modifier.text("type") == "ORDER_MODIFIER" }

@@ -11,6 +11,7 @@ import (
 // Windowed puts OVER w after each call of an aggregate or a window function that has no OVER. The
 // parser refuses some such calls, so this works on tokens.
 func Windowed(sql diag.Text) diag.Text {
+	sql = respell(sql, sqltext.Code(sql.Value))
 	tokens := append(sqltext.Code(sql.Value), sqltext.Token{}, sqltext.Token{})
 	var ends []int
 	for i, token := range tokens[:len(tokens)-2] {

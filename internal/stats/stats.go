@@ -4,7 +4,6 @@ package stats
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -66,9 +65,10 @@ func Compute(ctx context.Context, t sample.Table) (Statistics, error) {
 	start := time.Now()
 	result := Statistics{Rows: t.Rows, At: start.UTC(), Columns: make([]Column, len(t.Columns))}
 	subjects := make([]*subject, len(t.Columns))
-	for i, column := range t.Columns {
+	for i := range t.Columns {
+		column, cell := t.Shown(i)
 		result.Columns[i] = Column{Name: column.Name, Type: column.Type}
-		subjects[i] = &subject{Column: column, cell: fmt.Sprintf("c%d", i), rows: t.Rows, found: &result.Columns[i]}
+		subjects[i] = &subject{Column: column, cell: cell, rows: t.Rows, found: &result.Columns[i]}
 	}
 	// Planning takes one core, so one batch is planned while another is scanned.
 	batches, ctx := errgroup.WithContext(ctx)

@@ -93,12 +93,23 @@ func (f Format) CheckSheets(names []string) error {
 	return xlsxout.CheckNames(names)
 }
 
-// Select is the query whose rows are to be copied. The notes tell of columns whose type changes.
+// Select is the query whose rows are to be copied, with each state as its value. The notes tell of columns whose type changes.
 func (f Format) Select(table string, columns []tabular.Column) (sql string, notes []string) {
+	if slices.ContainsFunc(columns, tabular.Column.IsState) {
+		values, _ := rewriting(stateValue)(table, columns)
+		table, columns = "("+values+")", tabular.Shown(columns)
+	}
 	if f.selection == nil {
 		return "SELECT * FROM " + table, nil
 	}
 	return f.selection(table, columns)
+}
+
+func stateValue(column tabular.Column) (expression, note string) {
+	if !column.IsState() {
+		return "", ""
+	}
+	return column.ShownSQL(quote.Name(column.Name)), ""
 }
 
 // rewriting makes a selection from a rule that gives an expression for each column that needs one.
@@ -136,6 +147,10 @@ func (f Format) Finish(ctx context.Context, to io.Writer, parts []Part) (notes [
 			_, err := io.Copy(to, from)
 			return err
 		})
+	}
+	parts = slices.Clone(parts)
+	for i := range parts {
+		parts[i].Columns = tabular.Shown(parts[i].Columns)
 	}
 	return f.finish(ctx, to, parts)
 }
