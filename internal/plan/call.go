@@ -43,7 +43,7 @@ func (c *Compiler) readPipe(ctx context.Context, pipe *project.Pipe, args []sqla
 		if err != nil {
 			return nil, arg.Place.Errorf(diag.Template, "wrong value for param %q: %v", arg.Name, err)
 		}
-		passed[param.Name.Value] = argument{v, c.isSecret(v, arg.Constant, values)}
+		passed[param.Name.Value] = argument{PassedOn(v, arg.Constant, values), c.isSecret(v, arg.Constant, values)}
 	}
 	in := c.instantiate(ctx, pipe, passed)
 	if len(in.missing) > 0 {

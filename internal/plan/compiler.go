@@ -24,6 +24,8 @@ type Request struct {
 	Environment string
 	// Vars and Params hold each name's values as they were typed.
 	Vars, Params map[string][]string
+	// Origins, by the keys of Params, are told what those values decide.
+	Origins map[string]*value.Origin
 	// Date is run.date, as YYYY-MM-DD. It is today in the project's zone when empty.
 	Date string
 	// Sampled reads the development sample of each source that has one.
@@ -43,6 +45,7 @@ type Compiler struct {
 	project *project.Project
 	root    string
 	params  map[string][]string
+	origins map[string]*value.Origin
 	fixed   map[string]value.Value // var.NAME and run.date
 	secrets *secret.Set            // found when a call first needs them
 
@@ -72,7 +75,7 @@ func NewCompiler(engine *duck.Engine, p *project.Project, root string, request R
 		return nil, problem
 	}
 	c := &Compiler{
-		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params, sampled: request.Sampled, drafting: request.Drafting, types: map[string]string{},
+		Environment: env.Name, engine: engine, project: p, root: root, params: request.Params, origins: request.Origins, sampled: request.Sampled, drafting: request.Drafting, types: map[string]string{},
 		fixed: map[string]value.Value{}, sources: map[*project.Source]*Step{}, files: map[string]*Step{}, twins: map[*Step]*Step{},
 		keptTables: map[*project.Table]*Step{},
 		instances:  map[string]*instance{}, tables: map[string]bool{}, usedParams: map[string]bool{}, templates: map[string]bool{},

@@ -128,7 +128,7 @@ func (c *Compiler) ownValue(param project.Declaration) (value.Value, bool) {
 		}
 		v, err := param.FromCaller(c.params[name], c.project.Zone)
 		if err == nil {
-			return v, true
+			return v.From(c.origins[name]), true
 		}
 		if c.failure == nil {
 			c.failure = diag.Usagef("wrong value for --param %s: %v", name, err)
