@@ -2,13 +2,14 @@ package edit
 
 import (
 	"context"
+	"slices"
 
 	"penstock/internal/diag"
 	"penstock/internal/yamldoc"
 )
 
-// Apply gives the text of a pipe or a template after an edit. A refusal is a *diag.Diagnostic. Set
-// and SetHead never call the tracer.
+// Apply gives the text of a pipe or a template after an edit. A refusal is a *diag.Diagnostic. Set,
+// SetHead, Offer and Pin never call the tracer.
 func Apply(ctx context.Context, file, text string, e Edit, trace Tracer) (Edited, error) {
 	d, problem := open(file, text)
 	if problem == nil {
@@ -18,7 +19,7 @@ func Apply(ctx context.Context, file, text string, e Edit, trace Tracer) (Edited
 		return Edited{}, problem
 	}
 	var n *item
-	if e.Op != Add && e.Op != SetHead {
+	if !slices.Contains([]Op{Add, SetHead, Offer, Pin}, e.Op) {
 		if n, problem = d.find(e.Node); problem != nil {
 			return Edited{}, problem
 		}
@@ -28,14 +29,19 @@ func Apply(ctx context.Context, file, text string, e Edit, trace Tracer) (Edited
 		n.set(e.Body.tree())
 	case SetHead:
 		d.setHead(e.Body.tree())
+	case Offer:
+		problem = d.offer(e)
+	case Pin:
+		problem = d.pin(e.Node)
 	default:
 		g, err := newGraph(ctx, d, text, trace)
 		if err != nil {
 			return Edited{}, err
 		}
-		if n, problem = g.apply(e, n); problem != nil {
-			return Edited{}, problem
-		}
+		n, problem = g.apply(e, n)
+	}
+	if problem != nil {
+		return Edited{}, problem
 	}
 	var edited Edited
 	if edited.Text, problem = d.text(); problem != nil {

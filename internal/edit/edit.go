@@ -30,13 +30,18 @@ const (
 	Duplicate Op = "duplicate"
 	// Delete removes Node. Its readers read its input instead.
 	Delete Op = "delete"
+	// Offer sets the key Kind, which is share, publish or to, to Name, and pins the output: Node, or by default
+	// the present one. With no Name it takes the key out.
+	Offer Op = "offer"
+	// Pin makes Node the output.
+	Pin Op = "pin"
 	// Detach replaces the use Node with its template's nodes. That takes the whole project, so Apply's caller does it.
 	Detach Op = "detach"
 )
 
 // Edit is one change to a pipe or a template. A table is named as in `from:`.
 type Edit struct {
-	Op      Op     `json:"op" enum:"add,set,set_head,connect,disconnect,rename,duplicate,delete,detach"`
+	Op      Op     `json:"op" enum:"add,set,set_head,connect,disconnect,rename,duplicate,delete,offer,pin,detach"`
 	Node    string `json:"node,omitempty"`
 	Name    string `json:"name,omitempty"`
 	Kind    string `json:"kind,omitempty"`
@@ -49,7 +54,7 @@ type Edit struct {
 // Edited is the text after an edit.
 type Edited struct {
 	Text string
-	// Node is the one that was made or changed. It is empty after Delete and SetHead.
+	// Node is the one that was made or changed. It is empty after Delete, SetHead, Offer and Pin.
 	Node string
 }
 

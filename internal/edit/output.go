@@ -12,19 +12,19 @@ func (g *graph) offersDefaultOutput() bool {
 	if g.isTemplate() {
 		return isBlank(g.root.Get("outputs"))
 	}
-	return isBlank(g.root.Get("output")) && (!isBlank(g.root.Get("share")) || !isBlank(g.root.Get("publish")))
+	return isBlank(g.root.Get("output")) && g.isOffered()
 }
 
-func (g *graph) defaultOutput() string {
-	for _, n := range slices.Backward(g.nodes) {
+func (d *document) defaultOutput() string {
+	for _, n := range slices.Backward(d.nodes) {
 		if !n.is("export") {
 			return n.name()
 		}
 	}
-	if len(g.nodes) == 0 {
+	if len(d.nodes) == 0 {
 		return ""
 	}
-	return g.nodes[len(g.nodes)-1].name()
+	return d.nodes[len(d.nodes)-1].name()
 }
 
 // rows looks through exports, since reading one reads its input.

@@ -20,6 +20,7 @@ const (
 	pipes     = "pipes"
 	templates = "templates"
 	sources   = "sources"
+	tables    = "tables"
 	data      = "data"
 )
 
@@ -58,7 +59,7 @@ func checkPath(file string) error {
 }
 
 func checkDefinition(file string) error {
-	defines := isYAML(file) && slices.Contains([]string{pipes, templates, sources}, section(file))
+	defines := isYAML(file) && slices.Contains([]string{pipes, templates, sources, tables}, section(file))
 	if defines && stem(file) == "" {
 		return diag.Usagef("the name is empty")
 	}
@@ -66,7 +67,7 @@ func checkDefinition(file string) error {
 		return err
 	}
 	return forbiddenf("%q is not a definition", file).
-		Hintf("the editor changes %s, and the YAML files in pipes/, templates/ and sources/", project.File)
+		Hintf("the editor changes %s, and the YAML files in pipes/, templates/, sources/ and tables/", project.File)
 }
 
 // checkName is only for a new file, so that one with a bad name can still be opened and removed.

@@ -17,7 +17,7 @@ import (
 const maxFolders = 2048
 
 // loaded are the folders that are watched first, and also when they are links.
-var loaded = []string{pipes, templates, sources, data}
+var loaded = []string{pipes, templates, sources, tables, data}
 
 // watcher keeps a watch on each folder of the project, as folders come and go.
 type watcher struct {

@@ -64,12 +64,12 @@ func owner(definition string) string {
 	return ""
 }
 
-var addressForm = regexp.MustCompile(`(?is)^(source:.+|(template:)?[^.:]+(\.[^.]+)+)$`)
+var addressForm = regexp.MustCompile(`(?is)^((source|table):.+|(template:)?[^.:]+(\.[^.]+)+)$`)
 
 func checkAddress(address string) error {
 	if !addressForm.MatchString(address) {
 		return diag.Usagef("%q is not the address of an output", address).
-			Hintf("write PIPE.NODE, PIPE.NODE.OUTPUT, template:NAME.NODE or source:NAME")
+			Hintf("write PIPE.NODE, PIPE.NODE.OUTPUT, template:NAME.NODE, source:NAME or table:NAME")
 	}
 	return checkText("an address", address, maxName)
 }

@@ -52,6 +52,11 @@ func (s *Service) Draft(ctx context.Context, subject Subject, file string, edits
 		if err != nil {
 			return draft, err
 		}
+		if e.Op == edit.Offer && e.Name != "" {
+			if err := s.checkOffer(drafts, file, edited.Text); err != nil {
+				return draft, err
+			}
+		}
 		drafts[file], draft.Edited = edited.Text, edited.Node
 	}
 	err = s.drafts.Use(ctx, drafts, func(w *workspace.Workspace) error {

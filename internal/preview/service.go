@@ -34,6 +34,7 @@ type Subject struct {
 
 // Service serves one project.
 type Service struct {
+	root string
 	// Checks and previews bind different statements, so each kind of work keeps engines of its own.
 	drafts, checks, looks *workspace.Pool
 	keeper                *keeper
@@ -47,7 +48,7 @@ type Service struct {
 // New starts a service. Cached is called whenever the step cache has learnt something.
 func New(root string, cached func()) *Service {
 	return &Service{
-		drafts: workspace.NewPool(root), checks: workspace.NewPool(root), looks: workspace.NewPool(root),
+		root: root, drafts: workspace.NewPool(root), checks: workspace.NewPool(root), looks: workspace.NewPool(root),
 		keeper: startKeeper(root, cached), timeout: Timeout, readTimeout: ReadTimeout, panels: map[string]*panel{},
 	}
 }

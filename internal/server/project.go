@@ -3,6 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -25,6 +27,7 @@ type Project struct {
 	Pipes        []Definition `json:"pipes"`
 	Templates    []Definition `json:"templates"`
 	Sources      []Source     `json:"sources"`
+	Tables       []Table      `json:"tables"`
 	Problems     diag.List    `json:"problems" doc:"Those of penstock.yaml, which stop everything."`
 }
 
@@ -35,6 +38,8 @@ type Definition struct {
 	Description string   `json:"description"`
 	Nodes       int      `json:"nodes"`
 	SharedAs    []string `json:"shared_as,omitempty"`
+	Published   string   `json:"published,omitempty" doc:"The name of its endpoint."`
+	To          string   `json:"to,omitempty" doc:"The table that it is materialized into."`
 	Inputs      []string `json:"inputs,omitempty"`
 	Params      []string `json:"params,omitempty"`
 }
@@ -45,6 +50,15 @@ type Source struct {
 	Location   string `json:"location" doc:"Empty for a URL, which may hold a secret."`
 	Definition string `json:"definition"`
 	Sample     string `json:"sample,omitempty"`
+}
+
+// Table is one that Penstock keeps.
+type Table struct {
+	Name        string `json:"name"`
+	Definition  string `json:"definition"`
+	Description string `json:"description"`
+	Declared    bool   `json:"declared,omitempty" doc:"A file in tables/ gives its columns, so it takes events."`
+	Of          string `json:"of,omitempty" doc:"The table whose quarantine it is."`
 }
 
 // Specs describe what may be written, for the forms.
@@ -89,7 +103,7 @@ func (s *Server) projectRoutes(api huma.API) {
 }
 
 func (s *Server) project() (Project, error) {
-	listed := Project{ID: digest.Of(s.config.Root), Environments: []string{}, Pipes: []Definition{}, Templates: []Definition{}, Sources: []Source{}, Problems: diag.List{}}
+	listed := Project{ID: digest.Of(s.config.Root), Environments: []string{}, Pipes: []Definition{}, Templates: []Definition{}, Sources: []Source{}, Tables: []Table{}, Problems: diag.List{}}
 	p, err := workspace.Drafts{}.Load(s.config.Root)
 	if err != nil {
 		listed.Problems = diag.In(err)
@@ -110,6 +124,13 @@ func (s *Server) project() (Project, error) {
 		}
 		listed.Sources = append(listed.Sources, shown)
 	}
+	for _, kept := range p.Tables {
+		shown := Table{Name: kept.Name, Definition: kept.Definition, Description: kept.Description, Declared: len(kept.Columns) > 0}
+		if kept.Of != nil {
+			shown.Of = kept.Of.Name
+		}
+		listed.Tables = append(listed.Tables, shown)
+	}
 	return listed, nil
 }
 
@@ -123,7 +144,11 @@ func definitions(pipes []*project.Pipe) []Definition {
 	listed := make([]Definition, len(pipes))
 	for i, pipe := range pipes {
 		listed[i] = Definition{Name: pipe.Name, File: pipe.File, Description: pipe.Description, Nodes: len(pipe.Nodes),
-			SharedAs: values(pipe.Aliases), Inputs: values(pipe.Inputs), Params: project.Names(pipe.Params)}
+			SharedAs: slices.CompactFunc(values(pipe.Aliases), strings.EqualFold), Published: pipe.Published.Value,
+			Inputs: values(pipe.Inputs), Params: project.Names(pipe.Params)}
+		if pipe.To != nil {
+			listed[i].To = pipe.To.Table.Value
+		}
 	}
 	return listed
 }

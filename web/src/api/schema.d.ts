@@ -706,7 +706,11 @@ export interface components {
             /** Format: int64 */
             nodes: number;
             params?: string[];
+            /** @description The name of its endpoint. */
+            published?: string;
             shared_as?: string[];
+            /** @description The table that it is materialized into. */
+            to?: string;
         };
         Description: {
             address: string;
@@ -739,7 +743,7 @@ export interface components {
             name?: string;
             node?: string;
             /** @enum {string} */
-            op: "add" | "set" | "set_head" | "connect" | "disconnect" | "rename" | "duplicate" | "delete" | "detach";
+            op: "add" | "set" | "set_head" | "connect" | "disconnect" | "rename" | "duplicate" | "delete" | "offer" | "pin" | "detach";
         };
         EditNode: {
             body: components["schemas"]["EditValue"];
@@ -1312,6 +1316,7 @@ export interface components {
             /** @description Those of penstock.yaml, which stop everything. */
             problems: components["schemas"]["DiagDiagnostic"][];
             sources: components["schemas"]["Source"][];
+            tables: components["schemas"]["Table"][];
             templates: components["schemas"]["Definition"][];
         };
         RunLog: {
@@ -1466,6 +1471,15 @@ export interface components {
             status: string;
             trigger: string;
             user: string;
+        };
+        Table: {
+            /** @description A file in tables/ gives its columns, so it takes events. */
+            declared?: boolean;
+            definition: string;
+            description: string;
+            name: string;
+            /** @description The table whose quarantine it is. */
+            of?: string;
         };
         TabularColumn: {
             name: string;
@@ -1665,6 +1679,7 @@ export type StatsColumn = components['schemas']['StatsColumn'];
 export type StatsStatistics = components['schemas']['StatsStatistics'];
 export type StatsValue = components['schemas']['StatsValue'];
 export type StoreRun = components['schemas']['StoreRun'];
+export type Table = components['schemas']['Table'];
 export type TabularColumn = components['schemas']['TabularColumn'];
 export type TabularFact = components['schemas']['TabularFact'];
 export type Uploaded = components['schemas']['Uploaded'];

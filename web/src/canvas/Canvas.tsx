@@ -8,6 +8,7 @@ import {
   useReactFlow,
 } from "@xyflow/react";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { useProject } from "../api/queries";
 import type { PreviewDraft } from "../api/schema";
 import { ActionButton, ActionsOnRightClick } from "../editor/ActionButtons";
 import { actions, perform } from "../editor/actions";
@@ -55,15 +56,16 @@ export function Canvas(): ReactNode {
 
 function useElements(dragged: Positions, clicked?: string): { nodes: CardNode[]; edges: WireEdge[] } {
   const draft = usePart((state) => state.draft as PreviewDraft);
+  const project = useProject();
   const placed = usePart((state) => state.positions);
   const moved = useDocuments((documents) => documents[draft.file]?.positions);
   const before = useRef<CardNode[]>([]);
   const nodes = useMemo(() => {
     const positions = new Map(Object.entries({ ...placed, ...moved, ...dragged }));
-    const next = cards(draft, (id) => positions.get(id), before.current);
+    const next = cards(project, draft, (id) => positions.get(id), before.current);
     if (next.length !== before.current.length || next.some((node, i) => node !== before.current[i])) before.current = next;
     return before.current;
-  }, [draft, placed, moved, dragged]);
+  }, [project, draft, placed, moved, dragged]);
   const drawn = useMemo(() => JSON.stringify(wires(draft)), [draft]);
   const edges = useMemo(
     () => (JSON.parse(drawn) as WireEdge[]).map((edge) => ({ ...edge, selected: edge.id === clicked })),

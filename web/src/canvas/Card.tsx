@@ -3,6 +3,7 @@ import { Check, CircleX, Clock, DatabaseZap, LoaderCircle, type LucideIcon, Perc
 import { memo, type ReactNode } from "react";
 import type { PlanBox } from "../api/schema";
 import { useEditor, usePart } from "../editor/context";
+import { offeredAs, offerKeys } from "../editor/offers";
 import { boxOf } from "../editor/state";
 import { classes } from "../ui/format";
 import { iconOf } from "./kinds";
@@ -31,6 +32,7 @@ function Badge({ icon: Icon, label, className }: { icon: LucideIcon; label: stri
 }
 
 export const Card = memo(({ id, data: { box, kind, outputs } }: NodeProps<CardNode>): ReactNode => {
+  const isOutput = usePart((state) => state.draft?.output === id);
   const selected = usePart((state) => state.selected === id);
   const standing = usePart((state) => standingOf(state, id));
   const shape = usePart((state) => shapeOf(state.checked?.boxes[id], state.seen));
@@ -69,6 +71,7 @@ export const Card = memo(({ id, data: { box, kind, outputs } }: NodeProps<CardNo
           )}
         </div>
       </div>
+      {isOutput && <OutputTag />}
       {isNode && <Handle type="target" position={Position.Top} />}
       <Handle type="source" id={id} position={Position.Bottom} />
       {outputs.map((output, i) => (
@@ -77,6 +80,22 @@ export const Card = memo(({ id, data: { box, kind, outputs } }: NodeProps<CardNo
     </>
   );
 });
+
+/** Sits on the card's top edge, where it covers no wire. */
+function OutputTag(): ReactNode {
+  const isOffered = usePart((state) => offerKeys.some((key) => offeredAs(state, key)));
+  return (
+    <span
+      title="These are the pipe's rows"
+      className={classes(
+        "absolute -top-2 right-2.5 rounded-full border px-1.5 text-[10.5px] leading-3.5",
+        isOffered ? "border-accent bg-accent-wash font-medium text-accent" : "border-edge bg-page text-quiet",
+      )}
+    >
+      output
+    </span>
+  );
+}
 
 function Chip({ box, left }: { box: PlanBox; left: number }): ReactNode {
   const editor = useEditor();

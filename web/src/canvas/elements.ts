@@ -1,6 +1,7 @@
 import { type NodeHandle, Position } from "@xyflow/react";
-import type { PlanBox, PresentPoint, PreviewDraft } from "../api/schema";
+import type { PlanBox, PresentPoint, PreviewDraft, Project } from "../api/schema";
 import { type CardNode, chip } from "./Card";
+import { roleOf } from "./kinds";
 import { card } from "./layout";
 import type { WireEdge } from "./Wire";
 
@@ -31,7 +32,12 @@ function cardNode(box: PlanBox, kind: string, outputs: PlanBox[], position: Pres
 }
 
 /** Gives back the same object for a card that has not changed, which spares its rendering. */
-export function cards(draft: PreviewDraft, positionOf: (id: string) => PresentPoint | undefined, before: CardNode[]): CardNode[] {
+export function cards(
+  project: Project,
+  draft: PreviewDraft,
+  positionOf: (id: string) => PresentPoint | undefined,
+  before: CardNode[],
+): CardNode[] {
   const kinds = new Map(draft.outline?.nodes.map((node) => [node.name, node.kind]));
   const outputs = Map.groupBy(draft.boxes, (box) => box.of);
   const old = new Map(before.map((node) => [node.id, node]));
@@ -40,7 +46,7 @@ export function cards(draft: PreviewDraft, positionOf: (id: string) => PresentPo
   return [...boxes.values()].reverse().map((box) => {
     const node = cardNode(
       box,
-      box.role === "node" ? kinds.get(box.id) || "node" : box.role,
+      box.role === "node" ? kinds.get(box.id) || "node" : roleOf(project, box),
       outputs.get(box.id) ?? [],
       positionOf(box.id) ?? { x: 0, y: 0 },
     );

@@ -8,10 +8,12 @@ import {
   Code,
   Columns3,
   CopyMinus,
+  Database,
   Dices,
   Eraser,
   FileOutput,
   Funnel,
+  Globe,
   Layers,
   ListEnd,
   LogIn,
@@ -28,6 +30,7 @@ import {
   TableProperties,
   Workflow,
 } from "lucide-react";
+import type { PlanBox, Project } from "../api/schema";
 
 const icons: Record<string, LucideIcon> = {
   sql: Code,
@@ -54,9 +57,15 @@ const icons: Record<string, LucideIcon> = {
   export: FileOutput,
   use: Boxes,
   source: Table2,
+  table: Database,
+  endpoint: Globe,
   pipe: Workflow,
   input: LogIn,
 };
+
+/** To the server, a kept table is a source like any other. */
+export const roleOf = ({ tables }: Project, { role, name }: PlanBox): string =>
+  role === "source" && tables.some((table) => table.name === name) ? "table" : role;
 
 /** The icon of a kind of node, or of a box's role. */
 export const iconOf = (kind = ""): LucideIcon => icons[kind] ?? Box;

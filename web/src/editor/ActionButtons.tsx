@@ -43,7 +43,7 @@ export function ActionLabel({ action }: { action: Action }): ReactNode {
   );
 }
 
-function Items({ names, Item }: { names: ActionName[]; Item: typeof DropdownMenu.Item }): ReactNode {
+export function Items({ names, Item }: { names: ActionName[]; Item: typeof DropdownMenu.Item }): ReactNode {
   const all = useActions();
   return names.map((name) => (
     // The action waits for the menu to close, or that would take the focus from a dialog that it opens.
@@ -75,6 +75,7 @@ export const nodeActions: ActionName[] = [
   "detach",
   "rename",
   "duplicate",
+  "pin",
   "showChart",
   "showSql",
   "showYaml",

@@ -19,6 +19,7 @@ import { sendUnsent } from "./edits";
 import { Import } from "./Import";
 import { Inspector } from "./Inspector";
 import { NewTestDialog } from "./NewTest";
+import { OfferDialog } from "./OfferDialog";
 import { Palette } from "./Palette";
 import { Buttons, Trail, Verdict } from "./TopBar";
 
@@ -92,6 +93,7 @@ function Dialogs(): ReactNode {
   const close = (): void => editor.store.setState({ dialog: undefined });
   if (dialog === "import") return <Import onClose={close} />;
   if (dialog && "test" in dialog) return <NewTestDialog {...dialog.test} onClose={close} />;
+  if (dialog && "offer" in dialog) return <OfferDialog kind={dialog.offer} onClose={close} />;
   return dialog && <Palette all={dialog.palette === "all"} site={dialog.site} onClose={close} />;
 }
 

@@ -3,9 +3,10 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useProject } from "../api/queries";
 import type { PlanBox } from "../api/schema";
-import { iconOf } from "../canvas/kinds";
+import { iconOf, roleOf } from "../canvas/kinds";
+import { aboutTable } from "../explore/entries";
 import { Prose } from "../ui/Prose";
-import { pipeUrl, sourceUrl } from "../ui/urls";
+import { pipeUrl, sourceUrl, tableUrl } from "../ui/urls";
 import { ActionButton, ActionMenu, nodeActions } from "./ActionButtons";
 import { useEditor, usePart, useSelectedAfterRows } from "./context";
 import { HeadForm, NodeForm } from "./Forms";
@@ -18,7 +19,8 @@ export function Inspector(): ReactNode {
   const box = usePart((state) => boxOf(state, id));
   const node = usePart((state) => (box?.role === "node" ? nodeOf(state, id) : undefined));
   const frozen = usePart((state) => state.frozen);
-  const kind = node?.kind ?? box?.role ?? (editor.within ? "template" : "pipe");
+  const project = useProject();
+  const kind = node?.kind ?? (box && roleOf(project, box)) ?? (editor.within ? "template" : "pipe");
   const Icon = iconOf(kind);
   return (
     <section aria-label="Inspector" className="flex min-h-0 flex-1 flex-col contain-size">
@@ -61,11 +63,12 @@ function About({ box }: { box: PlanBox }): ReactNode {
   const pipe = project.pipes.find(
     ({ shared_as }) => box.role === "pipe" && shared_as?.some((name) => name.toLowerCase() === box.name.toLowerCase()),
   );
+  const table = project.tables.find(({ name }) => box.role === "source" && name === box.name);
   const about = {
     node: "",
     rejects: `The rows that ${box.of} turned away. A node can read them as \`${box.name}\`.`,
     output: `An output that the component ${box.of} exposes.`,
-    source: source?.location ? `The rows of \`${source.location}\`.` : "The rows of a file.",
+    source: table ? aboutTable(project, table) : `The rows of ${source?.location ? `\`${source.location}\`` : "a file"}.`,
     pipe: pipe?.description || "The output of another pipe.",
     input: "An input of the template, with the rows that this use gives it.",
   };
@@ -80,6 +83,11 @@ function About({ box }: { box: PlanBox }): ReactNode {
       {source && (
         <Link className="link" href={sourceUrl(source.name)}>
           How it is read, its options and its sample
+        </Link>
+      )}
+      {table && (
+        <Link className="link" href={tableUrl(table.name)}>
+          Its versions, and what fills it
         </Link>
       )}
       {pipe && (

@@ -2,6 +2,7 @@ import { Command } from "cmdk";
 import { type ReactNode, useState } from "react";
 import { useProject, useSpecs } from "../api/queries";
 import { iconOf, inOrderOfUse } from "../canvas/kinds";
+import { tablesFor } from "../explore/entries";
 import { record, text } from "../form/value";
 import { Dialog } from "../ui/Dialog";
 import { label, plain } from "../ui/format";
@@ -58,12 +59,7 @@ function useGroups(all: boolean, site: Site): Record<string, Entry[]> {
     })),
     "Start from a table": site.before
       ? []
-      : [
-          ...project.sources.map(({ name, location }) => table(name, "source", location)),
-          ...project.pipes.flatMap((pipe) =>
-            pipe.name === editor.pipe ? [] : (pipe.shared_as ?? []).map((name) => table(name, "pipe", pipe.description)),
-          ),
-        ],
+      : tablesFor(project, editor.pipe).map(({ name, kind, detail }) => table(name, kind, detail)),
   };
   if (!all) return adding;
   return {

@@ -8,6 +8,7 @@ import { Status } from "../ui/Status";
 import { ActionButton } from "./ActionButtons";
 import { useEditor, usePart } from "./context";
 import { patience } from "./Feedback";
+import { OfferSummary } from "./OfferMenu";
 import { useOutcome } from "./queries";
 import { boxOf, nodeOf, nodeShown } from "./state";
 
@@ -168,6 +169,7 @@ export function PipeSummary(): ReactNode {
             </>
           )}
         </p>
+        {!editor.within && <OfferSummary />}
       </Part>
       {params.length > 0 && (
         <Part title="Params for previews and runs">

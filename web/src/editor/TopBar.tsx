@@ -10,6 +10,7 @@ import { pipeUrl } from "../ui/urls";
 import { ActionButton, ActionMenu } from "./ActionButtons";
 import { hasUnsaved } from "./actions";
 import { useEditor, usePart } from "./context";
+import { OfferMenu } from "./OfferMenu";
 import { runningJob } from "./state";
 
 /** Leads back out of an opened component. */
@@ -36,8 +37,10 @@ export function Verdict(): ReactNode {
   const checking = usePart((state) => state.checking);
   const problems = usePart((state) => state.problems.length);
   const unset = usePart((state) => state.draft?.outline?.nodes.find((node) => node.unset)?.name);
+  const isPipe = usePart((state) => Boolean(state.draft) && !editor.within);
   return (
     <>
+      {isPipe && <OfferMenu />}
       <div role="status" aria-busy={checking} className="ml-1 flex">
         {problems > 0 ? (
           <button type="button" className="button bare text-bad" onClick={() => editor.showTab("problems")}>

@@ -11,6 +11,7 @@ import {
   Maximize,
   Network,
   Pencil,
+  Pin,
   Play,
   Plus,
   Redo2,
@@ -31,7 +32,8 @@ import { go, pipeUrl, viewerUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { apply, arrangeNodes, redo, undo } from "./edits";
 import { cancelRun, deletePipe, discard, exportScript, run, save, saveAs, unsavedIn } from "./files";
-import { isSampled, nodeOf, outputShown, runningJob, viewed } from "./state";
+import { type OfferKey, offeredAs, offers, pageOf, withdraw } from "./offers";
+import { isExport, isSampled, nodeOf, outputShown, runningJob, viewed } from "./state";
 
 export type Action = {
   label: string;
@@ -52,6 +54,11 @@ export type ActionName =
   | "delete"
   | "open"
   | "detach"
+  | "pin"
+  | OfferKey
+  | `${OfferKey}Stop`
+  | "endpoint"
+  | "table"
   | "showChart"
   | "viewer"
   | "showSql"
@@ -80,7 +87,8 @@ export function actions(editor: Editor): Record<ActionName, Action> {
   const name = node?.name ?? "";
   const [editable, job] = [Boolean(state.draft) && !state.frozen, runningJob(state)];
   const [ofNode, runnable] = [editable && Boolean(node), !job && Boolean(state.draft?.outline?.nodes.length)];
-  const shared = currentProject().pipes.find(({ file }) => file === editor.pipeFile)?.shared_as?.[0];
+  const saved = currentProject().pipes.find(({ file }) => file === editor.pipeFile);
+  const shared = saved?.shared_as?.[0] ?? saved?.to;
   const palette = (kind: "add" | "all") => (): void =>
     editor.store.setState({ dialog: { palette: kind, site: { from: viewed(state) } } });
   const action = (label: string, icon: LucideIcon, enabled: boolean, run: () => unknown, ...keys: string[]): Action => ({
@@ -90,6 +98,15 @@ export function actions(editor: Editor): Record<ActionName, Action> {
     run,
     keys,
   });
+  const offerable = editable && !within && Boolean(state.draft?.outline?.nodes.length);
+  const offer = (key: OfferKey): Action =>
+    action(`${offers[key].verb}${offeredAs(state, key) && " under another name"}…`, offers[key].icon, offerable, () =>
+      editor.store.setState({ dialog: { offer: key } }),
+    );
+  const stop = (key: OfferKey): Action =>
+    action(offers[key].stop, Ban, editable && Boolean(offeredAs(state, key)), () => withdraw(editor, key));
+  const visit = (label: string, key: OfferKey, url = pageOf(editor, key)): Action =>
+    action(label, offers[key].icon, Boolean(url), () => go(url ?? ""));
   return {
     palette: action("Find an action or a node", Search, true, palette("all"), "Ctrl+K"),
     add: action("Add node", Plus, editable, palette("add"), "A"),
@@ -106,6 +123,17 @@ export function actions(editor: Editor): Record<ActionName, Action> {
     detach: action("Detach from its template", Unlink, ofNode && !within && Boolean(get(node?.body, "use")), () =>
       apply(editor, { op: "detach", node: name }),
     ),
+    pin: action("Make it the output", Pin, offerable && ofNode && name !== state.draft?.output && !isExport(state, name), () =>
+      apply(editor, { op: "pin", node: name }),
+    ),
+    share: offer("share"),
+    publish: offer("publish"),
+    to: offer("to"),
+    shareStop: stop("share"),
+    publishStop: stop("publish"),
+    toStop: stop("to"),
+    endpoint: visit("Open its endpoint", "publish"),
+    table: visit("Open its table", "to"),
     showChart: action("Show as a chart", ChartColumn, Boolean(viewed(state)), () => editor.showTab("chart"), "C"),
     viewer: action("Open in Viewer", Telescope, Boolean(shared), () => go(viewerUrl(shared))),
     showSql: action("Show in SQL", Code, Boolean(state.selected), () => editor.showTab("sql")),

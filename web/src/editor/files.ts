@@ -1,6 +1,5 @@
 import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
-import { get, put } from "../form/value";
 import { refuseFileName } from "../home/newPipe";
 import { movesOf, opened, pinned } from "../state/document";
 import {
@@ -22,6 +21,7 @@ import { go, nameOfFile, pipeUrl } from "../ui/urls";
 import type { Editor } from "./Editor";
 import { sendUnsent } from "./edits";
 import { only, vertices } from "./graph";
+import { offeredAs, offerKeys } from "./offers";
 import { boxOf, isSampled } from "./state";
 
 /** Reports whether everything is now on disk. */
@@ -43,15 +43,15 @@ export async function saveAs(editor: Editor): Promise<void> {
     unsavedFiles().some((path) => path.startsWith("pipes/") && nameOfFile(path).toLowerCase() === name.toLowerCase());
   const refuse = (name: string): string | undefined =>
     refuseFileName(name) ?? (isDrafted(name) ? "That pipe has unsaved changes." : undefined);
-  const head = editor.state.draft?.outline?.head;
-  const shared = Boolean(editor.document?.saved.version && (get(head, "share") || get(head, "publish")));
-  const detail = shared ? "The copy is not shared, since two pipes cannot share one name." : undefined;
+  const offered = editor.document?.saved.version ? offerKeys.filter((key) => offeredAs(editor.state, key)) : [];
+  const detail =
+    offered.length > 0 ? "The copy is a draft, so that it takes no name and fills no table of this pipe's." : undefined;
   const name = await ask({ title: "Save as another pipe", detail, action: "Save", name: { initial: editor.pipe, refuse } });
   if (name === editor.pipe) await save(editor);
   if (!name || name === editor.pipe) return;
   await sendUnsent(editor);
   const saved = await inTurn(async () => {
-    const edits = shared ? [{ op: "set_head" as const, body: put(put(head, "share", undefined), "publish", undefined) }] : [];
+    const edits = offered.map((kind) => ({ op: "offer" as const, kind }));
     const { text } = await answer(api.POST("/api/draft", { body: { ...editor.subject(), file: editor.pipeFile, edits } }));
     return write(pathOf(name), text, "");
   });
@@ -80,7 +80,7 @@ export async function discard(editor: Editor): Promise<void> {
 }
 
 export async function deletePipe(editor: Editor): Promise<void> {
-  const detail = "The file is removed from the project. Its exports and its history stay.";
+  const detail = "The file is removed from the project. Its exports, its history and the rows that it has written stay.";
   if (!(await ask({ title: `Delete ${editor.pipeFile}?`, detail, action: "Delete" }))) return;
   const base = editor.document?.saved.version;
   if (base) await answer(api.DELETE("/api/file", { params: { query: { path: editor.pipeFile, base } } }));

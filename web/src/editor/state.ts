@@ -10,6 +10,7 @@ import type {
   PreviewProblem,
 } from "../api/schema";
 import type { Positions } from "../state/document";
+import type { OfferKey } from "./offers";
 
 export const tabs = ["data", "chart", "columns", "tests", "log", "problems", "sql", "yaml", "history"] as const;
 export type Tab = (typeof tabs)[number];
@@ -53,7 +54,7 @@ export type State = {
   tab: Tab;
   /** The Problems tab opened by itself, and will close by itself. */
   borrowed: boolean;
-  dialog?: { palette: "add" | "all"; site: Site } | { test: { node: string; filter: string } } | "import";
+  dialog?: { palette: "add" | "all"; site: Site } | { test: { node: string; filter: string } } | { offer: OfferKey } | "import";
   /** Each is a new object when something is to be scrolled to. */
   jump?: { problem: PreviewProblem };
   reveal?: { box?: string };

@@ -2,6 +2,7 @@ import { useMemo, useRef } from "react";
 import { useProject } from "../api/queries";
 import type { EditValue, Project, TabularColumn } from "../api/schema";
 import type { Scope } from "../code";
+import { tablesFor } from "../explore/entries";
 import type { Surroundings } from "../form/context";
 import { get } from "../form/value";
 import { typeName } from "../ui/format";
@@ -24,8 +25,7 @@ function scopeOf({ draft, checked }: Pick<State, "draft" | "checked">, project: 
   const readable = [...boxes.slice(0, Math.max(own, 0)).reverse(), ...boxes.filter((box) => isTable(box.id))];
   const tables = new Map<string, Option[]>();
   for (const box of readable) if (!tables.has(box.name)) tables.set(box.name, columnsOf(box.id));
-  const shared = project.pipes.flatMap((other) => (other.name === pipe ? [] : (other.shared_as ?? [])));
-  for (const name of [...project.sources.map((source) => source.name), ...shared]) if (!tables.has(name)) tables.set(name, []);
+  for (const { name } of tablesFor(project, pipe)) if (!tables.has(name)) tables.set(name, []);
   const reads = boxes[own]?.reads ?? [];
   const isSql = draft?.outline?.nodes.find(({ name }) => name === node)?.kind === "sql";
   return {

@@ -1,4 +1,4 @@
-import { ChartColumn, Database, FolderPen, Table2, Trash2, Workflow } from "lucide-react";
+import { ChartColumn, Database, FolderPen, Globe, Table2, Telescope, Trash2, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { PresentSaved } from "../api/schema";
@@ -11,7 +11,7 @@ import { viewerUrl } from "../ui/urls";
 import type { Entry } from "./entries";
 import { deleteView } from "./shelves";
 
-const icons = { view: Table2, pipe: Workflow, source: Database };
+const icons = { view: Telescope, pipe: Workflow, endpoint: Globe, table: Database, source: Table2 };
 
 async function askToDelete(saved: PresentSaved): Promise<void> {
   const detail = "Its settings are lost. The data stays as it is.";

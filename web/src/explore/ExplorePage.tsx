@@ -37,8 +37,8 @@ export function ExplorePage(): ReactNode {
               <Search className="text-quiet" />
               <input
                 type="search"
-                aria-label="Search views, pipes and sources"
-                placeholder="Search views, pipes and sources"
+                aria-label="Search the project"
+                placeholder="Search the project"
                 className="min-w-0 flex-1 outline-none"
                 value={search}
                 onChange={(event) => show(event.target.value, kind)}

@@ -8,6 +8,7 @@ const project = {
     { name: "orders", definition: "sources/raw/eu/orders.yaml", location: "data/orders.csv" },
     { name: "zips", definition: "data/zips.csv", location: "data/zips.csv" },
   ],
+  tables: [] as Project["tables"],
 } as Project;
 const entries = entriesOf(project, [
   { folder: "Sales", name: "Thin", view: { source: "MONTHLY" } },

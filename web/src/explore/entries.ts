@@ -1,7 +1,7 @@
-import type { PresentSaved, Project } from "../api/schema";
-import { pipeUrl, savedViewUrl, sourceUrl } from "../ui/urls";
+import type { PresentSaved, Project, Table } from "../api/schema";
+import { endpointUrl, pipeUrl, savedViewUrl, sourceUrl, tableUrl } from "../ui/urls";
 
-export const kinds = ["view", "pipe", "source"] as const;
+export const kinds = ["view", "pipe", "endpoint", "table", "source"] as const;
 
 export type Entry = {
   kind: (typeof kinds)[number];
@@ -15,20 +15,42 @@ export type Entry = {
   problem?: string;
 };
 
-type Table = { name: string; kind: "pipe" | "source"; params: string[] };
+export const tableGroups = { source: "Sources", table: "Tables", pipe: "Shared pipes" };
 
-/** What the Viewer can read. */
-export function tablesOf({ sources, pipes }: Project): Table[] {
+type Readable = { name: string; kind: keyof typeof tableGroups; detail: string; params: string[] };
+
+/** What SQL can read. */
+export function tablesOf(project: Project): Readable[] {
   return [
-    ...byName(sources).map(({ name }) => ({ name, kind: "source" as const, params: [] })),
-    ...pipes.flatMap(({ shared_as = [], params = [] }) => shared_as.map((name) => ({ name, kind: "pipe" as const, params }))),
+    ...byName(project.sources).map(({ name, location }): Readable => ({ name, kind: "source", detail: location, params: [] })),
+    ...byName(project.tables).map(
+      (table): Readable => ({ name: table.name, kind: "table", detail: aboutTable(project, table), params: [] }),
+    ),
+    ...project.pipes.flatMap(({ shared_as = [], description, params = [] }) =>
+      shared_as.map((name): Readable => ({ name, kind: "pipe", detail: description, params })),
+    ),
   ];
 }
 
-export const tableNamed = (project: Project, wanted: string): Table | undefined =>
+/** A pipe cannot read its own output. */
+export function tablesFor(project: Project, pipe: string): Readable[] {
+  const { shared_as = [], to } = project.pipes.find(({ name }) => name === pipe) ?? {};
+  return tablesOf(project).filter(({ name }) => name !== to && !shared_as.includes(name));
+}
+
+/** A quarantine is shown as a part of its table. */
+export const keptTables = (project: Project): Table[] => byName(project.tables).filter(({ of }) => !of);
+
+export function aboutTable({ pipes }: Project, { name, description, of }: Table): string {
+  const writers = pipes.filter(({ to }) => to?.toLowerCase() === name.toLowerCase()).map((pipe) => pipe.name);
+  if (of) return `The rows that did not fit ${of}`;
+  return description || (writers.length > 0 ? `The output of ${writers.join(" and ")}` : "Events and appended files");
+}
+
+export const tableNamed = (project: Project, wanted: string): Readable | undefined =>
   tablesOf(project).find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
 
-/** The folders between pipes/, sources/ or data/ and the file. */
+/** The folders between pipes/, tables/, sources/ or data/ and the file. */
 const folderOf = (path: string): string => path.split("/").slice(1, -1).join("/");
 
 const byName = <T extends { name: string }>(all: T[]): T[] =>
@@ -42,8 +64,22 @@ export function entriesOf(project: Project, views: PresentSaved[]): Entry[] {
       const { folder, name, view, problem = gone(view.source) } = saved;
       return { kind: "view", folder, name, detail: view.source, url: savedViewUrl(folder, name), saved, problem };
     }),
-    ...byName(project.pipes).map(({ name, file, description, shared_as }): Entry => {
-      return { kind: "pipe", folder: folderOf(file), name, detail: description, url: pipeUrl(name), table: shared_as?.[0] };
+    ...byName(project.pipes).map(({ name, file, description, shared_as, to }): Entry => {
+      return { kind: "pipe", folder: folderOf(file), name, detail: description, url: pipeUrl(name), table: shared_as?.[0] ?? to };
+    }),
+    ...byName(project.pipes).flatMap(({ published: name, file, description }): Entry[] =>
+      name ? [{ kind: "endpoint", folder: folderOf(file), name, detail: description, url: endpointUrl(name), table: name }] : [],
+    ),
+    ...keptTables(project).map((table): Entry => {
+      const { name, definition } = table;
+      return {
+        kind: "table",
+        folder: folderOf(definition),
+        name,
+        detail: aboutTable(project, table),
+        url: tableUrl(name),
+        table: name,
+      };
     }),
     ...byName(project.sources).map(({ name, definition, location }): Entry => {
       return {

@@ -1,5 +1,6 @@
-import { Save } from "lucide-react";
+import { Database, Save } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { Link } from "wouter";
 import { useOverview, useProject } from "../api/queries";
 import { Code, marksIn, offsetOf } from "../code";
 import { textChanged } from "../state/document";
@@ -10,10 +11,17 @@ import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Prose } from "../ui/Prose";
 import { complain } from "../ui/toast";
+import { tableUrl } from "../ui/urls";
 
 export function FilePage({ path }: { path: string }): ReactNode {
+  const table = useProject().tables.find(({ definition, of }) => path.startsWith("tables/") && definition === path && !of);
+  const actions = table && (
+    <Link className="button" href={tableUrl(table.name)}>
+      <Database /> Open the table
+    </Link>
+  );
   return (
-    <Page title={path}>
+    <Page title={path} actions={actions}>
       <FileEditor path={path} title="Changes take effect when they are saved." />
     </Page>
   );

@@ -15,6 +15,7 @@ import { Panel } from "./Panel";
 import { ProjectGraph } from "./ProjectGraph";
 import { RunList } from "./RunList";
 import { SavedViews } from "./SavedViews";
+import { Endpoints, Tables } from "./Served";
 import { chooseFiles } from "./Uploads";
 
 const recent = 8;
@@ -34,7 +35,7 @@ export function Home(): ReactNode {
       <Unsaved />
       <div className="overflow-auto">
         <div className="mx-auto grid max-w-7xl grid-cols-[3fr_2fr] items-start gap-5 p-5 *:min-w-0">
-          {project.pipes.length + project.sources.length === 0 ? (
+          {project.pipes.length + project.sources.length + project.tables.length === 0 ? (
             <div className="col-span-2 grid justify-items-center gap-3 rounded-lg border border-edge border-dashed p-14 text-quiet">
               <FileUp className="!size-7 text-accent" />
               <p className="font-semibold text-[15px] text-ink">Drop a file anywhere to begin</p>
@@ -45,11 +46,15 @@ export function Home(): ReactNode {
               {overview && <ProjectGraph project={project} summaries={overview.pipes} />}
             </div>
           )}
-          <div className="grid gap-5">
+          <div className="grid gap-5 *:min-w-0">
             <Pipes summaries={overview?.pipes ?? []} />
+            <Endpoints />
             <SavedViews />
           </div>
-          <Sources />
+          <div className="grid gap-5 *:min-w-0">
+            <Sources />
+            <Tables />
+          </div>
           {overview && overview.problems.length > 0 && (
             <div className="col-span-2">
               <Panel title="Problems">

@@ -2,45 +2,68 @@ import { Graph, layout } from "@dagrejs/dagre";
 import { type Edge, Handle, type Node, type NodeProps, Position, ReactFlow } from "@xyflow/react";
 import { type ReactNode, useMemo } from "react";
 import { Link } from "wouter";
-import type { PreviewSummary, Project } from "../api/schema";
+import type { Definition, PreviewSummary, Project } from "../api/schema";
 import { iconOf } from "../canvas/kinds";
 import type { Vertex } from "../canvas/layout";
 import { classes, count } from "../ui/format";
-import { pipeUrl, sourceUrl } from "../ui/urls";
+import { endpointUrl, pipeUrl, sourceUrl, tableUrl } from "../ui/urls";
 
-type Item = Vertex & { kind: "source" | "pipe" | "export"; name: string; detail?: string; url?: string; invalid?: boolean };
+type Item = Vertex & {
+  kind: "source" | "table" | "pipe" | "endpoint" | "export";
+  name: string;
+  detail?: string;
+  url?: string;
+  invalid?: boolean;
+};
 type ItemNode = Node<Item, "item">;
 
 const size = { width: 200, height: 32 };
 
+/** Sources and tables share one namespace. */
+const inputId = (name: string): string => `input:${name.toLowerCase()}`;
+
+function inputsOf(project: Project, summaries: PreviewSummary[]): Item[] {
+  const read = summaries.flatMap((summary) => summary.sources ?? []);
+  const writersOf = (id: string): string[] =>
+    summaries.flatMap(({ name }) => (inputId(definitionOf(project, name)?.to ?? "") === id ? `pipe:${name}` : []));
+  const input = (kind: Item["kind"], name: string, url?: string): Item => ({
+    id: inputId(name),
+    kind,
+    name,
+    url,
+    reads: writersOf(inputId(name)),
+  });
+  const all = [
+    ...project.sources.map(({ name }) => input("source", name, sourceUrl(name))),
+    ...project.tables
+      .filter(({ name, of }) => !of || read.includes(name))
+      .map(({ name }) => input("table", name, tableUrl(name))),
+    ...read.map((name) => input("source", name)),
+  ];
+  return all.filter((item, i) => all.findIndex(({ id }) => id === item.id) === i);
+}
+
+const definitionOf = (project: Project, pipe: string): Definition | undefined => project.pipes.find(({ name }) => name === pipe);
+
 function itemsOf(project: Project, summaries: PreviewSummary[]): Item[] {
-  const known = new Set(project.sources.map(({ name }) => name));
-  const sources = new Set([...known, ...summaries.flatMap((summary) => summary.sources ?? [])]);
   return [
-    ...[...sources].map(
-      (name): Item => ({
-        id: `source:${name}`,
-        kind: "source",
-        name,
-        reads: [],
-        url: known.has(name) ? sourceUrl(name) : undefined,
-      }),
-    ),
-    ...summaries.flatMap(({ name, sources = [], pipes = [], exports = [], invalid }): Item[] => [
-      {
-        ...{ id: `pipe:${name}`, kind: "pipe", name, invalid, url: pipeUrl(name) },
-        detail: invalid ? "invalid" : count(project.pipes.find((pipe) => pipe.name === name)?.nodes ?? 0, "node"),
-        reads: [...sources.map((source) => `source:${source}`), ...pipes.map((pipe) => `pipe:${pipe}`)],
-      },
-      ...exports.map(
-        (file): Item => ({
-          id: `export:${name}:${file}`,
-          kind: "export",
-          name: file.replace(/.*\//, ""),
-          reads: [`pipe:${name}`],
-        }),
-      ),
-    ]),
+    ...inputsOf(project, summaries),
+    ...summaries.flatMap(({ name, sources = [], pipes = [], exports = [], invalid }): Item[] => {
+      const [{ nodes = 0, published } = {}, id] = [definitionOf(project, name), `pipe:${name}`];
+      const end = (kind: Item["kind"], path: string, url?: string): Item => ({
+        ...{ id: `${kind}:${name}:${path}`, kind, url },
+        ...{ name: path.replace(/.*\//, ""), reads: [id] },
+      });
+      return [
+        {
+          ...{ id, kind: "pipe", name, invalid, url: pipeUrl(name) },
+          detail: invalid ? "invalid" : count(nodes, "node"),
+          reads: [...sources.map(inputId), ...pipes.map((pipe) => `pipe:${pipe}`)],
+        },
+        ...(published ? [end("endpoint", published, endpointUrl(published))] : []),
+        ...exports.map((file) => end("export", file)),
+      ];
+    }),
   ];
 }
 
@@ -64,7 +87,7 @@ function ItemCard({ data: { kind, name, detail, url, invalid } }: NodeProps<Item
     <>
       <Icon className={kind === "pipe" ? "text-accent" : "text-quiet"} />
       <span className="flex-1 truncate">{name}</span>
-      <span className="font-normal text-quiet text-xs">{detail}</span>
+      <span className="font-normal text-quiet text-xs">{kind === "table" || kind === "endpoint" ? kind : detail}</span>
     </>
   );
   return (
@@ -86,7 +109,7 @@ function ItemCard({ data: { kind, name, detail, url, invalid } }: NodeProps<Item
 
 const nodeTypes = { item: ItemCard };
 
-/** The sources, the pipes that read them, and the files that those write. */
+/** The sources and tables, the pipes that read them, and what those write and serve. */
 export function ProjectGraph({ project, summaries }: { project: Project; summaries: PreviewSummary[] }): ReactNode {
   const { nodes, edges } = useMemo(() => {
     const items = itemsOf(project, summaries);

@@ -1,7 +1,6 @@
 import { answer, api } from "../api/client";
 import { currentProject } from "../api/queries";
-import { changed, opened } from "../state/document";
-import { useDocuments } from "../state/documents";
+import { startDocument, useDocuments } from "../state/documents";
 import { ask } from "../ui/ask";
 import { go, pipeUrl } from "../ui/urls";
 
@@ -26,8 +25,7 @@ function askName(title: string, suggestedName: string): Promise<string | undefin
 }
 
 function openUnsaved(pipe: string, text: string, node = ""): void {
-  const path = fileOf(pipe);
-  useDocuments.setState({ [path]: { ...changed(opened({ path, text: "", version: "" }), { text }), past: [] } });
+  startDocument(fileOf(pipe), text);
   go(pipeUrl(pipe, "", node));
 }
 

@@ -39,7 +39,7 @@ export function Catalogue({ onPick }: Props): ReactNode {
         ))}
         {groups.length === 0 && (
           <p className="px-1.5 text-quiet">
-            {search ? "No table has such a name." : "The project has no source or shared pipe yet."}
+            {search ? "No table has such a name." : "The project has no source, table or shared pipe yet."}
           </p>
         )}
       </div>

@@ -34,7 +34,7 @@ async function copyLink(sql: string): Promise<void> {
   toast("The link is copied", "It opens the query without running it.");
 }
 
-/** Free SQL over the project's sources and shared pipes. Only Run ever runs it. */
+/** Free SQL over the project's sources, tables and shared pipes. Only Run ever runs it. */
 export function QueryPage(): ReactNode {
   const environment = useEnvironment();
   const [text, setText] = useState(keptText);

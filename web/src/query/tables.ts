@@ -2,16 +2,15 @@ import { queryOptions, useQueries } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
 import { useProject } from "../api/queries";
 import type { Scope } from "../code";
+import { tableGroups, tablesOf } from "../explore/entries";
 import { useEnvironment } from "../state/settings";
 import { typeName } from "../ui/format";
 
 /** What a query may read. */
-export function useTables(): Record<"Sources" | "Shared pipes", string[]> {
-  const { sources, pipes } = useProject();
-  return {
-    Sources: sources.map(({ name }) => name).sort(),
-    "Shared pipes": pipes.flatMap((pipe) => pipe.shared_as ?? []).sort(),
-  };
+export function useTables(): Record<string, string[]> {
+  const tables = tablesOf(useProject());
+  const namesOf = (kind: string): string[] => tables.flatMap((table) => (table.kind === kind ? table.name : [])).sort();
+  return Object.fromEntries(Object.entries(tableGroups).map(([kind, heading]) => [heading, namesOf(kind)]));
 }
 
 export const columnsOf = (environment: string, source: string) =>

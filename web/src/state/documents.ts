@@ -17,6 +17,11 @@ export function update(path: string, change: (document: Document) => Document): 
   if (document) useDocuments.setState({ [path]: change(document) });
 }
 
+/** Opens a file that is not on disk yet. */
+export function startDocument(path: string, text: string): void {
+  useDocuments.setState({ [path]: { ...opened({ path, text: "", version: "" }), text } });
+}
+
 export function forget(path: string): void {
   const { [path]: _, ...others } = useDocuments.getState();
   useDocuments.setState(others, true);

@@ -1,4 +1,4 @@
-import { ChartColumn, ChevronDown, FolderSearch, House, SquareTerminal } from "lucide-react";
+import { ChartColumn, ChevronDown, Database, FolderSearch, Globe, House, SquareTerminal } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -10,6 +10,11 @@ export const sections = [
   { name: "Explore", url: exploreUrl, Icon: FolderSearch },
   { name: "Viewer", url: viewerUrl(), Icon: ChartColumn },
   { name: "SQL", url: sqlUrl, Icon: SquareTerminal },
+];
+
+const lists = [
+  { name: "Tables", url: `${exploreUrl}?kind=table`, Icon: Database },
+  { name: "Endpoints", url: `${exploreUrl}?kind=endpoint`, Icon: Globe },
 ];
 
 /** The main pages show links to each other. Any other page needs the room, and gets a menu. */
@@ -36,7 +41,7 @@ export function Navigation({ current }: { current?: string }): ReactNode {
         <IconButton icon={ChevronDown} label="Go to a page" className="-mx-1.5" />
       </DropdownMenu.Trigger>
       <DropdownMenu.Content className="popup min-w-36" align="start" sideOffset={4}>
-        {sections.map(({ name, url, Icon }) => (
+        {[...sections, ...lists].map(({ name, url, Icon }) => (
           <DropdownMenu.Item key={url} asChild className="option">
             <Link href={url}>
               <Icon className="text-quiet" /> {name}

@@ -17,6 +17,8 @@ export function pipeUrl(pipe: string, within = "", node = ""): string {
 }
 
 export const sourceUrl = (name: string): string => `/sources/${part(name)}`;
+export const tableUrl = (name: string, tab = ""): string => `/tables/${part(name)}${tab && `?tab=${tab}`}`;
+export const endpointUrl = (name: string): string => `/endpoints/${part(name)}`;
 export const fileUrl = (path: string, line?: number): string => `/files/${part(path)}${line ? `?line=${line}` : ""}`;
 export const runUrl = (id: string): string => `/runs/${id}`;
 export const exploreUrl = "/explore";

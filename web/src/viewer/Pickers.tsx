@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useProject } from "../api/queries";
 import type { PresentSaved } from "../api/schema";
-import { byFolder, tablesOf } from "../explore/entries";
+import { byFolder, tableGroups, tablesOf } from "../explore/entries";
 import { go, savedViewUrl, viewerUrl } from "../ui/urls";
 
 type Props = {
@@ -11,8 +11,6 @@ type Props = {
   onSource(source: string): void;
   children?: ReactNode;
 };
-
-const groups = { source: "Sources", pipe: "Shared pipes" };
 
 export function Pickers({ views, saved, source, onSource, children }: Props): ReactNode {
   const tables = tablesOf(useProject());
@@ -43,7 +41,7 @@ export function Pickers({ views, saved, source, onSource, children }: Props): Re
       </label>
       <select id="view-source" className="input" value={source} onChange={(event) => onSource(event.target.value)}>
         {!tables.some(({ name }) => name === source) && <option value={source}>{source || "Choose…"}</option>}
-        {Object.entries(groups).map(([kind, title]) => {
+        {Object.entries(tableGroups).map(([kind, title]) => {
           const names = tables.flatMap((table) => (table.kind === kind ? table.name : []));
           return (
             names.length > 0 && (
