@@ -15,6 +15,7 @@ type conn struct {
 	*sql.Conn
 	handle    mapping.Connection
 	serialize *sql.Stmt
+	prepared  map[string]*sql.Stmt // by their SQL
 }
 
 func connect(ctx context.Context, db *sql.DB) (*conn, error) {
@@ -67,9 +68,9 @@ func (c *conn) watch(report func(share float64)) (stop func()) {
 }
 
 func (c *conn) Close() error {
-	var err error
+	err := c.unprepare()
 	if c.serialize != nil {
-		err = c.serialize.Close()
+		err = errors.Join(err, c.serialize.Close())
 	}
 	return errors.Join(err, c.Conn.Close())
 }

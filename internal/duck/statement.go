@@ -31,30 +31,34 @@ func (e *Engine) Exec(ctx context.Context, statement Statement) (rows int64, err
 
 // Query runs a statement and calls each for every row. The whole result is held in memory.
 func (e *Engine) Query(ctx context.Context, statement Statement, each func(row []any) error) error {
-	return e.use(ctx, statement, func(c *conn, args []any) (err error) {
+	return e.use(ctx, statement, func(c *conn, args []any) error {
 		rows, err := c.QueryContext(ctx, statement.SQL, args...)
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, rows.Close()) }()
-		names, err := rows.Columns()
-		if err != nil {
+		return scan(rows, each)
+	})
+}
+
+func scan(rows *sql.Rows, each func(row []any) error) (err error) {
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	names, err := rows.Columns()
+	if err != nil {
+		return err
+	}
+	for rows.Next() {
+		row, cells := make([]any, len(names)), make([]any, len(names))
+		for i := range row {
+			cells[i] = &row[i]
+		}
+		if err := rows.Scan(cells...); err != nil {
 			return err
 		}
-		for rows.Next() {
-			row, cells := make([]any, len(names)), make([]any, len(names))
-			for i := range row {
-				cells[i] = &row[i]
-			}
-			if err := rows.Scan(cells...); err != nil {
-				return err
-			}
-			if err := each(row); err != nil {
-				return err
-			}
+		if err := each(row); err != nil {
+			return err
 		}
-		return rows.Err()
-	})
+	}
+	return rows.Err()
 }
 
 // Columns runs a statement that gives the rows of a DESCRIBE.
@@ -83,10 +87,14 @@ func (e *Engine) Serialize(ctx context.Context, sql string) (tree string, err er
 
 // use waits for an idle connection.
 func (e *Engine) use(ctx context.Context, statement Statement, work func(c *conn, args []any) error) error {
+	return e.useOneOf(ctx, e.idle, statement, work)
+}
+
+func (e *Engine) useOneOf(ctx context.Context, idle chan *conn, statement Statement, work func(c *conn, args []any) error) error {
 	var c *conn
 	select {
-	case c = <-e.idle:
-		defer func() { e.idle <- c }()
+	case c = <-idle:
+		defer func() { idle <- c }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -26,7 +26,7 @@ func Of(path string) (ID, error) {
 	if stat.Mode&unix.S_IFMT != unix.S_IFREG {
 		return ID{}, &fs.PathError{Op: "stat", Path: path, Err: errors.New("not a regular file")}
 	}
-	return ID{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: stat.Ino}, nil
+	return idOf(&stat), nil
 }
 
 // Settle waits until the file system's clock has moved past the file's last change. Two writes

@@ -45,6 +45,7 @@ func (s *settingSink) text(t diag.Text) {
 }
 
 func (s *settingSink) value(at tag, v value.Value) *diag.Diagnostic {
+	v.Consult()
 	s.values, s.fromParam = append(s.values, v), s.fromParam || at.fromParam
 	s.joined.WriteString(v.String())
 	return nil

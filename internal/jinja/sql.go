@@ -134,6 +134,7 @@ func (s *sqlSink) value(at tag, v value.Value) *diag.Diagnostic {
 	case v.List:
 		sql = before.ListHere(sql)
 	case !v.Null && (v.Type == value.Int || v.Type == value.Float) && before.InSample():
+		v.Consult()
 		sql = " " + v.String() + " " // a checked number, in canonical spelling
 	}
 	s.flush()

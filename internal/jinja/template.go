@@ -78,6 +78,9 @@ func expand(source diag.Text, scope Scope, to sink) (problem *diag.Diagnostic) {
 	if e.tags, problem = scanTags(source, stream, scope); problem != nil {
 		return problem
 	}
+	for _, t := range e.tags {
+		t.consult(scope)
+	}
 	template, err := exec.NewTemplate("/sql", settings, loaders.MustNewMemoryLoader(map[string]string{"/sql": source.Value}), environment())
 	if err != nil {
 		return e.syntaxError(err)

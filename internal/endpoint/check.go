@@ -1,0 +1,105 @@
+package endpoint
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"penstock/internal/compute"
+	"penstock/internal/diag"
+	"penstock/internal/explore"
+	"penstock/internal/plan"
+	"penstock/internal/project"
+	"penstock/internal/value"
+	"penstock/internal/workspace"
+)
+
+// examples stand for the values that callers will give.
+var examples = map[value.Type]string{value.String: "1", value.Int: "1", value.Float: "1", value.Boolean: "true", value.Date: "2000-01-01", value.Datetime: "2000-01-01"}
+
+// check finds what `penstock check` would in all that a version's rows need, and learns its columns.
+func (s *Service) check(ctx context.Context, v *version) diag.List {
+	if s.gate.await(ctx) != nil {
+		return nil
+	}
+	defer s.gate.leave()
+	problems := s.try(ctx, v, nil)
+	unset := map[string][]string{}
+	for _, param := range v.pipe.Params {
+		if param.Default == nil || param.Default.Null {
+			unset[param.Name.Value] = []string{examples[param.Type]}
+		}
+	}
+	if len(problems) > 0 || len(unset) == 0 {
+		return problems
+	}
+	// This reaches the SQL inside {% if x is defined %}. It counts only the faults that no other value would mend.
+	return slices.DeleteFunc(s.try(ctx, v, unset), func(problem *diag.Diagnostic) bool {
+		missingColumn := problem.Code == diag.Bind && strings.HasPrefix(problem.Message, "column ")
+		return !missingColumn && problem.Code != diag.Syntax && problem.Code != diag.Name && problem.Code != diag.Forbidden
+	})
+}
+
+func (s *Service) try(ctx context.Context, v *version, params map[string][]string) diag.List {
+	// A value that is made up would give a pivot the wrong columns.
+	madeUp := params != nil || slices.ContainsFunc(v.pipe.Params, func(param project.Declaration) bool { return param.Default == nil })
+	err := s.pool.UseVersion(ctx, v.project, func(w *workspace.Workspace) error {
+		compiler, err := w.Compiler(plan.Request{Environment: s.live.Environment, Params: params})
+		if err == nil {
+			err = bindAll(ctx, w, compiler, v, madeUp)
+		}
+		return w.Hiding(compiler, err)
+	})
+	if problems := diag.In(err); err == nil || len(problems) > 0 {
+		return problems
+	}
+	return diag.List{diag.Span{File: v.pipe.File}.Errorf(diag.Compute, "it could not be checked: %v", err)}
+}
+
+func bindAll(ctx context.Context, w *workspace.Workspace, compiler *plan.Compiler, v *version, madeUp bool) error {
+	if len(v.pipe.Problems) > 0 {
+		return cloned(v.pipe.Problems)
+	}
+	p, err := compiler.Output(ctx, v.pipe)
+	if err != nil {
+		return err
+	}
+	session, err := w.Session(ctx, p, reading(), silent{})
+	if err != nil {
+		return err
+	}
+	if p.CheckOnly = map[*plan.Step]string{}; madeUp {
+		for _, step := range p.Steps {
+			p.CheckOnly[step] = "a param"
+		}
+	}
+	problems, err := explore.Check(ctx, session, p)
+	if err != nil {
+		return err
+	}
+	if len(problems) == 0 && v.columns == nil {
+		v.columns = shown(session.Columns(p.Goals[0]))
+	}
+	return problems.Err()
+}
+
+// cloned spares the project's own problems, which others read, from having secrets hidden in place.
+func cloned(problems diag.List) (clones diag.List) {
+	for _, problem := range problems {
+		clones = append(clones, new(*problem))
+	}
+	return clones
+}
+
+// reading takes what runs have stored, but for volatile rows, and stores nothing on the way.
+func reading() compute.Policy {
+	policy := workspace.Looking(compute.Stable)
+	policy.Fleeting = true
+	return policy
+}
+
+// silent drops notes and progress, which a run and the editor give to those who can act on them.
+type silent struct{}
+
+func (silent) Begin(string) (func(float64), func()) { return nil, func() {} }
+func (silent) Note(*plan.Step, bool, string)        {}

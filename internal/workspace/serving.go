@@ -1,0 +1,96 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"penstock/internal/compute"
+	"penstock/internal/diag"
+	"penstock/internal/duck"
+	"penstock/internal/plan"
+	"penstock/internal/project"
+	"penstock/internal/sqlast"
+)
+
+// UseVersion is Use for a project that has been loaded, and may since have changed on disk.
+func (p *Pool) UseVersion(ctx context.Context, version *project.Project, work func(*Workspace) error) error {
+	for fresh := false; ; fresh = true {
+		w, err := p.take(ctx, version, fresh)
+		if err != nil {
+			return err
+		}
+		w.Project = version
+		err = work(w.Workspace)
+		if !p.Widen(err) {
+			p.giveBack(context.WithoutCancel(ctx), w, err == nil || diag.In(err) != nil || ctx.Err() != nil)
+			return err
+		}
+		p.giveBack(ctx, w, false)
+	}
+}
+
+// Widen reports whether err is that of an engine confined to other files. Later engines may then read those too.
+func (p *Pool) Widen(err error) bool {
+	confined, ok := errors.AsType[*duck.Confined](err)
+	if ok {
+		files := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(confined.Files))), func(file string) bool {
+			_, err := os.Lstat(file)
+			return errors.Is(err, fs.ErrNotExist)
+		})
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.mayRead = files
+	}
+	return ok
+}
+
+// Shared is a workspace on which many sessions stay open, and whose lanes run their statements side by side.
+// One caller at a time may compile and bind, and none may hold rows in its engine.
+type Shared struct {
+	*Workspace
+	Lanes *duck.Lanes
+
+	setUp setUp
+}
+
+// Share opens a workspace that is not given back. Its caller ends each session, and then closes it.
+func (p *Pool) Share(ctx context.Context, version *project.Project, lanes int) (*Shared, error) {
+	w, err := p.take(ctx, version, true)
+	if err != nil {
+		return nil, err
+	}
+	s := &Shared{Workspace: w.Workspace, setUp: w.setUp}
+	if s.Lanes, err = w.engine.Lanes(context.WithoutCancel(ctx), lanes); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return s, nil
+}
+
+// Suits reports whether the engine is set up as that version of the project asks.
+func (s *Shared) Suits(version *project.Project) bool {
+	return s.setUp == setUp{StateDir(s.Root, version), version.Zone.String(), version.MemoryLimit}
+}
+
+// Sound is false once the engine is damaged, or its cache has been deleted.
+func (s *Shared) Sound() bool { return !s.engine.Damaged() && s.Store.Intact() }
+
+// Worn reports whether the engine has gathered so much that a new one should take its place.
+func (s *Shared) Worn() bool {
+	remembered, attached := s.engine.Gathered()
+	return remembered >= maxRemembered || attached >= maxAttached
+}
+
+// Session starts work on a plan, which is the caller's to end.
+func (s *Shared) Session(ctx context.Context, p *plan.Plan, policy compute.Policy, monitor compute.Monitor) (*compute.Session, error) {
+	session, err := s.Workspace.Session(ctx, p, policy, monitor)
+	s.sessions = nil
+	return session, err
+}
+
+// Parse reads the SQL of a bound step.
+func (s *Shared) Parse(ctx context.Context, step *plan.Step) (*sqlast.Query, error) {
+	return sqlast.Parse(ctx, s.engine, step.SQL)
+}
