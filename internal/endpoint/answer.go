@@ -148,12 +148,9 @@ func (s *spool) spill() (err error) {
 
 // envelope opens a JSON answer.
 func envelope(columns []tabular.Column) []byte {
-	meta, _ := json.Marshal(shown(columns)) // they are only text
+	meta, _ := json.Marshal(tabular.Shown(columns)) // they are only text
 	return fmt.Appendf(nil, `{"meta":%s,"data":`, meta)
 }
-
-// shown gives the columns with the types that their values are written in.
-func shown(columns []tabular.Column) []tabular.Column { return columns }
 
 // gather makes an answer of the rows that write gives in the call's format. In JSON, head comes before them.
 func (s *Service) gather(c *call, head []byte, scratch func() string, write func(io.Writer) (rows int64, err error)) (*Answer, error) {

@@ -10,6 +10,7 @@ import (
 	"penstock/internal/explore"
 	"penstock/internal/plan"
 	"penstock/internal/project"
+	"penstock/internal/tabular"
 	"penstock/internal/value"
 	"penstock/internal/workspace"
 )
@@ -77,8 +78,8 @@ func bindAll(ctx context.Context, w *workspace.Workspace, compiler *plan.Compile
 	if err != nil {
 		return err
 	}
-	if len(problems) == 0 && v.columns == nil {
-		v.columns = shown(session.Columns(p.Goals[0]))
+	if columns := session.Columns(p.Goals[0]); len(problems) == 0 && columns != nil && v.columns == nil {
+		v.columns = tabular.Shown(columns)
 	}
 	return problems.Err()
 }

@@ -61,3 +61,6 @@ func (s *Service) Names() (names []string) {
 	}
 	return names
 }
+
+// Project is the one that was last read.
+func (s *Service) Project() *project.Project { return s.catalog.current.Load().project }

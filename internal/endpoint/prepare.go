@@ -91,6 +91,7 @@ func (s *Service) prepare(ctx context.Context, c *call, made *prepared, hurried 
 		}
 	}
 	made.inputs = s.watch(p, began)
+	s.planned.Add(1)
 	s.plans.keep(c.shape(), made)
 	return nil
 }

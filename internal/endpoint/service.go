@@ -32,7 +32,7 @@ type Service struct {
 	// downloads is where a run records a new copy of a URL.
 	downloads *store.Store
 
-	hits, misses, general, streams atomic.Int64
+	hits, misses, planned, general, streams atomic.Int64
 }
 
 // maxVerdicts bounds the tests whose counts are remembered.
@@ -116,14 +116,16 @@ func (s *Service) Answer(ctx context.Context, request Request) (Reply, error) {
 
 // Figures count the service's work.
 type Figures struct {
-	// Hits and Misses are of the response cache, and Unprepared counts the queries that no prepared plan answered.
-	Hits, Misses, Unprepared int64
+	// Hits and Misses are of the response cache.
+	Hits, Misses int64
+	// Plans counts those that were prepared, and Unprepared the queries that none answered.
+	Plans, Unprepared int64
 	// The rest are of this moment.
 	CachedBytes, InFlight, Queued int64
 }
 
 // Figures costs next to nothing.
 func (s *Service) Figures() Figures {
-	return Figures{Hits: s.hits.Load(), Misses: s.misses.Load(), Unprepared: s.general.Load(),
+	return Figures{Hits: s.hits.Load(), Misses: s.misses.Load(), Plans: s.planned.Load(), Unprepared: s.general.Load(),
 		CachedBytes: s.answers.kept.total(), InFlight: int64(len(s.gate.slots)), Queued: s.gate.queued.Load()}
 }

@@ -29,6 +29,8 @@ func (s *Server) serveEndpoints(ctx context.Context, public *http.ServeMux) (err
 		return err
 	}
 	public.HandleFunc("GET /v1/pipes/{file...}", s.endpoints.answer)
+	public.HandleFunc("GET /v1/openapi.json", s.describePublic)
+	s.endpoints.measure(s.gate.registry())
 	s.background.Go(func() {
 		s.followDefinitions(ctx)
 		if err := s.endpoints.Close(); err != nil {
