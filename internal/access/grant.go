@@ -10,11 +10,11 @@ import (
 // Scope is what a token opens. Names match in any letter case.
 type Scope struct {
 	// Read names endpoints, and Append tables.
-	Read    []string `json:"read"`
-	Append  []string `json:"append"`
-	Metrics bool     `json:"metrics"`
+	Read    []string `json:"read,omitempty"`
+	Append  []string `json:"append,omitempty"`
+	Metrics bool     `json:"metrics,omitempty"`
 	// Fixed holds the params that the caller may not choose, as a query string would give them.
-	Fixed map[string][]string `json:"fixed"`
+	Fixed map[string][]string `json:"fixed,omitempty"`
 }
 
 // Grant is what one caller may do. Requests share it, so it must not be changed. The zero value allows nothing.

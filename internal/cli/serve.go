@@ -7,15 +7,16 @@ import (
 	"errors"
 	"io"
 	"net"
-	"net/http"
 	"net/url"
 	"os"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"penstock/internal/access"
 	"penstock/internal/diag"
 	"penstock/internal/server"
 	"penstock/internal/workspace"
@@ -41,8 +42,8 @@ func (a *app) serveCommand() *cobra.Command {
 	var flags serveFlags
 	return flags.addTo(&cobra.Command{
 		Use:   "serve",
-		Short: "Open the editor",
-		Long:  "Serve the editor, and print a link that signs a browser in.\nThe token comes from PENSTOCK_TOKEN, or else is new at each start.",
+		Short: "Serve the editor, the endpoints and events",
+		Long:  "Serve the editor and the routes under /v1/, and print a link that signs a browser in.\nThe owner's token comes from PENSTOCK_TOKEN, or else is new at each start.",
 		Example: `  penstock serve
   penstock serve --addr 127.0.0.1:8080 --no-open`,
 		Args:              cobra.NoArgs,
@@ -53,7 +54,7 @@ func (a *app) serveCommand() *cobra.Command {
 
 // serve ends without an error when it is interrupted, which is how a server is meant to stop.
 func (a *app) serve(ctx context.Context, flags serveFlags, page string) error {
-	config, err := a.serverConfig(flags)
+	config, endpoints, err := a.serverConfig(flags)
 	if err != nil {
 		return err
 	}
@@ -65,10 +66,11 @@ func (a *app) serve(ctx context.Context, flags serveFlags, page string) error {
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	httpServer := &http.Server{Handler: editor, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
+	httpServer, listener := server.Timed(editor, listener, time.Minute)
+	httpServer.BaseContext = func(net.Listener) context.Context { return ctx }
 	served := make(chan error, 1)
 	go func() { served <- httpServer.Serve(listener) }()
-	a.announce(listener.Addr().(*net.TCPAddr), config.Token, page, flags)
+	a.announce(listener.Addr().(*net.TCPAddr), config, endpoints, page, flags)
 	select {
 	case err = <-served:
 	case <-ctx.Done():
@@ -79,21 +81,25 @@ func (a *app) serve(ctx context.Context, flags serveFlags, page string) error {
 	return errors.Join(err, editor.Close())
 }
 
-func (a *app) serverConfig(flags serveFlags) (server.Config, error) {
+func (a *app) serverConfig(flags serveFlags) (config server.Config, endpoints int, err error) {
+	if strings.HasPrefix(os.Getenv("PENSTOCK_TOKEN"), access.Prefix) {
+		return config, 0, diag.Usagef("PENSTOCK_TOKEN holds an API token, which would become the owner's").
+			Hintf("unset it, or give it a secret that does not begin with %s", access.Prefix)
+	}
 	root, p, err := workspace.Load(a.dir)
 	if err != nil {
-		return server.Config{}, err
+		return config, 0, err
 	}
 	environment, problem := p.Environment(a.request.environment)
 	if problem != nil {
-		return server.Config{}, problem
+		return config, 0, problem
 	}
 	self, err := os.Executable()
 	named, _, _ := net.SplitHostPort(flags.address) // listening reports a wrong one
 	return server.Config{
 		Root: root, Environment: environment.Name, Token: cmp.Or(os.Getenv("PENSTOCK_TOKEN"), rand.Text()), Hosts: append(flags.hosts, cmp.Or(named, "localhost")),
 		Worker: []string{self, "-C", root, "worker"}, Pages: web.Pages(), Warn: func(err error) { a.console.print("warning: " + err.Error()) },
-	}, err
+	}, len(workspace.EndpointNames(p)), err
 }
 
 func listen(ctx context.Context, address string) (net.Listener, error) {
@@ -104,7 +110,7 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 	return listener, err
 }
 
-func (a *app) announce(address *net.TCPAddr, token, page string, flags serveFlags) {
+func (a *app) announce(address *net.TCPAddr, config server.Config, endpoints int, page string, flags serveFlags) {
 	shown := *address
 	if !address.IP.IsLoopback() {
 		a.console.print("warning: other machines can reach this address, and plain HTTP does not hide the token; put TLS in front")
@@ -114,13 +120,13 @@ func (a *app) announce(address *net.TCPAddr, token, page string, flags serveFlag
 	}
 	plain := url.URL{Scheme: "http", Host: shown.String(), Path: page}
 	link := plain
-	link.RawQuery = url.Values{"token": {token}}.Encode()
+	link.RawQuery = url.Values{"token": {config.Token}}.Encode()
+	where := link.String() + " ("
 	// A token that was given is a lasting secret, and stays out of logs.
 	if os.Getenv("PENSTOCK_TOKEN") != "" {
-		a.console.print("the editor is at " + plain.String() + " (sign in with PENSTOCK_TOKEN; Ctrl+C stops it)")
-	} else {
-		a.console.print("the editor is at " + link.String() + " (Ctrl+C stops it)")
+		where = plain.String() + " (sign in with PENSTOCK_TOKEN; "
 	}
+	a.console.print("the editor is at " + where + "Ctrl+C stops it); serving " + diag.Count(endpoints, "endpoint") + " of " + config.Environment)
 	if !flags.noOpen {
 		go func() {
 			browser.Stdout, browser.Stderr = io.Discard, io.Discard

@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"encoding/hex"
 	"encoding/json"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -21,7 +22,13 @@ const keyHeader = "Penstock-Key"
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
-// guard decides who may ask.
+// protection goes on every answer. Answers share these slices, so a header is set or added to, and never edited.
+var protection = http.Header{"Content-Security-Policy": {policy}, "X-Content-Type-Options": {"nosniff"},
+	"Referrer-Policy": {"no-referrer"}, "Cross-Origin-Resource-Policy": {"same-origin"}, "Cache-Control": {"no-store"}}
+
+func protect(header http.Header) { maps.Copy(header, protection) }
+
+// guard decides who is the owner.
 type guard struct {
 	token, cookie, key string
 	hosts              []string
@@ -38,13 +45,9 @@ func newGuard(token string, hosts []string) guard {
 
 func (g guard) around(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name, value := range map[string]string{"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff",
-			"Referrer-Policy": "no-referrer", "Cross-Origin-Resource-Policy": "same-origin", "Cache-Control": "no-store"} {
-			w.Header().Set(name, value)
-		}
 		switch isAPI := strings.HasPrefix(r.URL.Path, "/api/"); {
 		case !g.knowsHost(r):
-			refuse(w, http.StatusForbidden, "the server does not go by the name in this request", "allow the name with `penstock serve --host NAME`")
+			refuseHost(w)
 		case !sameOrigin(r):
 			refuse(w, http.StatusForbidden, "a page from another origin may not call this server", "")
 		case r.URL.Path == "/healthz":
@@ -54,8 +57,7 @@ func (g guard) around(next http.Handler) http.Handler {
 		case g.admits(r):
 			next.ServeHTTP(w, r)
 		case isAPI || !strings.Contains(r.Header.Get("Accept"), "text/html"):
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, http.StatusUnauthorized, "this needs the server's token", "open the link that `penstock serve` printed, or send `Authorization: Bearer TOKEN`")
+			unauthorized(w, "this needs the server's token", "open the link that `penstock serve` printed, or send `Authorization: Bearer TOKEN`")
 		default:
 			askForToken(w, false)
 		}
@@ -80,13 +82,19 @@ func (g guard) admits(r *http.Request) bool {
 	if token, given := bearer(r.Header.Get("Authorization")); given {
 		return equal(token, g.token)
 	}
-	cookie, err := r.Cookie(cookieName(r))
-	return err == nil && equal(cookie.Value, g.cookie) && (r.Method == http.MethodGet || equal(r.Header.Get(keyHeader), g.key))
+	return g.hasCookie(r) && (r.Method == http.MethodGet || g.hasKey(r))
 }
+
+func (g guard) hasCookie(r *http.Request) bool {
+	cookie, err := r.Cookie(cookieName(r))
+	return err == nil && equal(cookie.Value, g.cookie)
+}
+
+func (g guard) hasKey(r *http.Request) bool { return equal(r.Header.Get(keyHeader), g.key) }
 
 func bearer(authorization string) (token string, given bool) {
 	scheme, token, _ := strings.Cut(authorization, " ")
-	return token, strings.EqualFold(scheme, "Bearer")
+	return strings.TrimLeft(token, " "), strings.EqualFold(scheme, "Bearer")
 }
 
 // cookieName differs by port, so that two servers do not sign each other out.
@@ -109,6 +117,15 @@ func (g guard) signIn(w http.ResponseWriter, r *http.Request) {
 
 func equal(given, secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
+}
+
+func refuseHost(w http.ResponseWriter) {
+	refuse(w, http.StatusForbidden, "the server does not go by the name in this request", "allow the name with `penstock serve --host NAME`")
+}
+
+func unauthorized(w http.ResponseWriter, message, hint string) {
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	refuse(w, http.StatusUnauthorized, message, hint)
 }
 
 func refuse(w http.ResponseWriter, status int, message, hint string) {
