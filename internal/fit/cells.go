@@ -1,92 +1,89 @@
 package fit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"penstock/internal/diag"
+	"penstock/internal/grid"
 	"penstock/internal/infer"
 	"penstock/internal/tabular"
 )
 
-// Cells checks the rows of a table whose values are text, such as a CSV file.
+// Cells is a grid.Walker that checks each row.
 type Cells struct {
 	checker
-	names     []string
-	positions []int
-	spellers  []*infer.Speller
+	byPosition bool
+	names      []string
+	positions  []int
+	spellers   []*infer.Speller
 	// fault holds for every row.
 	fault error
 }
 
-// Cells starts on rows with the given columns. Each has a speller, unless a program wrote them all.
-func (t *Table) Cells(names []string, spellers []*infer.Speller, options tabular.Options, sink Sink) (*Cells, error) {
-	c := &Cells{names: names, spellers: spellers}
-	if err := c.start(t, options, sink); err != nil {
-		return nil, err
-	}
-	if spellers == nil {
-		rules, err := infer.NewRules(options)
-		if err != nil {
-			return nil, err
-		}
-		for range names {
-			c.spellers = append(c.spellers, rules.Speller())
-		}
-	}
-	for _, name := range names {
-		position := t.row.find([]byte(name), 0)
-		switch {
-		case c.fault != nil:
-		case position < 0:
-			c.fault = unknownField([]byte(name), &t.row)
-		case slices.Contains(c.positions, position):
-			c.fault = within("."+name, misfitf("the field is given twice"))
-		}
-		c.positions = append(c.positions, position)
-	}
-	if len(names) > 0 && !slices.ContainsFunc(names, t.Has) {
-		return nil, &tabular.Error{
-			Message: fmt.Sprintf("none of the %s, such as %.60q, is a column of the table", diag.Count(len(names), "name"), names[0]),
-			Hint:    fmt.Sprintf("start with a row of names such as %q, or set `header` to false if the fields are in the table's order", t.row.fields[0].name),
-		}
-	}
-	return c, nil
+// Cells matches a file's columns by name or, if it has no header, by position.
+func (t *Table) Cells(options tabular.Options, sink Sink) (*Cells, error) {
+	c := &Cells{byPosition: options.Header != nil && !*options.Header}
+	return c, c.start(t, tabular.Options{}, sink)
 }
 
-// Check takes a cell for each column, which is nil for NULL, and asks for the row's text if it does
-// not fit. A value that can be read two ways is a *tabular.Error, since an option settles all like it.
-func (c *Cells) Check(line int64, cells [][]byte, text func() []byte) error {
-	err := c.fault
+// Start fails if the names cannot be meant for this table.
+func (c *Cells) Start(names []string, spellers []*infer.Speller) error {
+	if c.names, c.spellers = names, spellers; c.byPosition {
+		if len(names) > len(c.row.fields) {
+			return &tabular.Error{Message: fmt.Sprintf("the rows have %d fields, but the table has %s", len(names), diag.Count(len(c.row.fields), "column"))}
+		}
+		c.names = c.row.names()[:len(names)]
+	}
+	if !slices.ContainsFunc(c.names, c.Has) {
+		return &tabular.Error{
+			Message: fmt.Sprintf("the header names no column of the table: it has %.100q", strings.Join(names, ", ")),
+			Hint:    fmt.Sprintf("start with a row of names such as %q, or set `header` to false if the fields are in the table's order", c.row.fields[0].name),
+		}
+	}
+	for _, name := range c.names {
+		position := c.row.find([]byte(name), 0)
+		if c.positions = append(c.positions, position); position < 0 && c.fault == nil {
+			c.fault = unknownField([]byte(name), &c.row)
+		}
+	}
+	return nil
+}
+
+// Row gives a *tabular.Error for a value that can be read two ways, since an option settles all like it.
+func (c *Cells) Row(r *grid.Record) error {
+	err := cmp.Or(c.fault, r.Fault)
 	if err == nil {
-		err = c.convert(line, cells)
+		err = c.convert(r)
 	}
 	if err == nil {
-		return c.accept(line)
+		return c.accept(r.Line)
 	}
 	if errors.Is(err, ErrTooLarge) {
-		return tooLarge(line)
+		return tooLarge(r.Line)
 	}
-	if unsure, ok := errors.AsType[*infer.Unsure](err); ok {
-		m, _ := errors.AsType[*misfit](err)
-		m.reason = errors.New(unsure.Reason)
-		return &tabular.Error{Line: line, Message: m.Error(), Hint: unsure.Hint}
+	if unsure, ok := errors.AsType[*infer.Unsure](err); ok && c.speller != c.plain {
+		return &tabular.Error{Line: r.Line, Message: strings.TrimSuffix(err.Error(), "; "+unsure.Hint), Hint: unsure.Hint}
 	}
-	return c.reject(line, err, text())
+	return c.reject(r.Line, err, r.Text())
 }
 
-func (c *Cells) convert(line int64, cells [][]byte) error {
+func (c *Cells) convert(r *grid.Record) error {
 	c.out, c.states = append(c.out[:0], '{'), append(c.states[:0], make([]state, len(c.row.fields))...)
-	for i, cell := range cells {
+	for i, cell := range r.Cells {
 		f, before := &c.row.fields[c.positions[i]], len(c.out)
 		c.speller = c.spellers[i]
-		if c.speller.Line = line; cell == nil || c.speller.IsNull(cell, f.kind == textKind || f.labels[string(cell)]) {
+		if c.speller.Line = r.Line; cell.Text == nil || c.speller.IsNull(cell.Text, f.kind == textKind || f.labels[string(cell.Text)]) {
 			continue
 		}
-		c.out = append(c.out, f.prefix...)
-		switch isNull, err := c.cell(f.shape, cell); {
+		if c.out = append(c.out, f.prefix...); cell.Stored {
+			c.speller = c.plain
+		}
+		switch isNull, err := c.cell(f.shape, cell.Text); {
 		case err != nil:
 			return within("."+f.name, err)
 		case isNull:

@@ -51,8 +51,11 @@ func New(columns []tabular.Column, key []string, zone *time.Location) (*Table, e
 // Has reports whether there is a column of this name, in any letter case.
 func (t *Table) Has(name string) bool { return t.row.find([]byte(name), 0) >= 0 }
 
-// Names lists the columns.
-func (t *Table) Names() []string { return t.row.names() }
+// IsNested reports a column whose values a file of text would hold as JSON.
+func (t *Table) IsNested(name string) bool {
+	position := t.row.find([]byte(name), 0)
+	return position >= 0 && t.row.fields[position].kind >= jsonKind
+}
 
 // Rejection is a row that does not fit. Its strings are valid UTF-8.
 type Rejection struct {

@@ -53,6 +53,15 @@ func (t *Table) JSON(from io.Reader, options tabular.Options, sink Sink) error {
 	return s.run()
 }
 
+// Records gives a function that checks one whole JSON value at a time.
+func (t *Table) Records(options tabular.Options, sink Sink) (func(line int64, record []byte) error, error) {
+	s := &stream{}
+	return func(line int64, record []byte) error {
+		s.data, s.at, s.depth, s.final, s.line, s.counted = record, 0, 0, true, line, 0
+		return s.nextRow()
+	}, s.start(t, options, sink)
+}
+
 func (c *checker) start(t *Table, options tabular.Options, sink Sink) error {
 	rules, err := infer.NewRules(tabular.Options{DateFormat: options.DateFormat})
 	if err == nil {

@@ -65,6 +65,29 @@ func (s *Store) Append(ctx context.Context, batches []Batch) ([]Receipt, error) 
 	})
 }
 
+// Recall gives what Append would if the batch's key has come before, and otherwise the zero Receipt.
+func (s *Store) Recall(ctx context.Context, batch Batch) (receipt Receipt, err error) {
+	err = s.read(ctx, func(tx *sql.Tx) (err error) {
+		receipt, err = recall(ctx, tx, batch)
+		return err
+	})
+	return receipt, err
+}
+
+func recall(ctx context.Context, tx *sql.Tx, batch Batch) (Receipt, error) {
+	var digest string
+	receipt := Receipt{Repeated: true}
+	err := tx.QueryRowContext(ctx, "SELECT digest, accepted, quarantined FROM receipts WHERE tab = ? AND key = ?", batch.Spec.Name, batch.Key).
+		Scan(&digest, &receipt.Accepted, &receipt.Quarantined)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return Receipt{}, nil
+	case err == nil && digest != batch.Digest:
+		return Receipt{Refusal: ErrKeyReused}, nil
+	}
+	return receipt, err
+}
+
 // appending gathers a transaction's rows by table, so that many small batches become one part.
 type appending struct {
 	tx     *sql.Tx
@@ -79,12 +102,7 @@ type growing struct {
 
 func (a *appending) add(ctx context.Context, batch Batch) (receipt Receipt, err error) {
 	if batch.Key != "" {
-		var digest string
-		err := a.tx.QueryRowContext(ctx, "SELECT digest, accepted, quarantined FROM receipts WHERE tab = ? AND key = ?", batch.Spec.Name, batch.Key).
-			Scan(&digest, &receipt.Accepted, &receipt.Quarantined)
-		if receipt.Repeated = err == nil; receipt.Repeated && digest != batch.Digest {
-			return Receipt{Refusal: ErrKeyReused}, nil
-		} else if !errors.Is(err, sql.ErrNoRows) {
+		if receipt, err = recall(ctx, a.tx, batch); receipt != (Receipt{}) || err != nil {
 			return receipt, err
 		}
 	}

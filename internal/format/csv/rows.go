@@ -18,6 +18,8 @@ type rowFilter struct {
 	layout    *layout
 	rows      []row
 	irregular grid.Irregular
+	// everyRow takes no row for a comment or a note.
+	everyRow bool
 }
 
 func newRowFilter(l *layout) *rowFilter {
@@ -80,7 +82,7 @@ func (f *rowFilter) load(lastChunk bool) error {
 		}
 		f.rows = append(f.rows, r)
 	}
-	if lastChunk && f.at == len(f.data) {
+	if lastChunk && !f.everyRow && f.at == len(f.data) {
 		f.cutFooter()
 	}
 	for _, r := range f.rows {
@@ -102,7 +104,7 @@ func (f *rowFilter) skippable(r row) (grid.Irregularity, bool) {
 	case f.blankFrom(r, 0):
 		// In a table of one column, "" is how a program writes a row that must not be lost.
 		return grid.BlankRow, width > 1 || !f.isQuoted(first)
-	case r.width < width && bytes.HasPrefix(first, []byte("#")):
+	case r.width < width && !f.everyRow && bytes.HasPrefix(first, []byte("#")):
 		return grid.CommentRow, true
 	default:
 		return grid.RepeatedHeader, f.layout.RepeatsHeader(r.width, func(column int) []byte { return f.inside(f.field(r, column)) })

@@ -27,12 +27,7 @@ func (p *planner) convert(ctx context.Context, f *file, t *table) error {
 	if !t.covers(f) {
 		return nil
 	}
-	if f.mendedLine != 0 {
-		f.notes = append(f.notes, tabular.Note{
-			Warning: true, Line: f.mendedLine,
-			Message: `a string has half of a surrogate pair, such as \ud83d, which is no character; each is read as U+FFFD`,
-		})
-	}
+	f.warnOfMending()
 	f.copied = t.empty || f.form.Foreign || f.form.Marked || f.format() == "" || f.mendedLine != 0 || p.toCopy.Bit(f.index) == 1
 	if !f.copied {
 		if len(p.declared) == 0 {
@@ -49,6 +44,15 @@ func (p *planner) convert(ctx context.Context, f *file, t *table) error {
 		return errors.Join(err, out.Close(), os.Remove(f.CopyPath))
 	}
 	return out.Close()
+}
+
+func (f *file) warnOfMending() {
+	if f.mendedLine != 0 {
+		f.notes = append(f.notes, tabular.Note{
+			Warning: true, Line: f.mendedLine,
+			Message: `a string has half of a surrogate pair, such as \ud83d, which is no character; each is read as U+FFFD`,
+		})
+	}
 }
 
 func (f *file) writeRecords(ctx context.Context, root *shape, to io.Writer) (longest int64, err error) {

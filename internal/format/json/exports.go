@@ -1,5 +1,13 @@
 package json
 
+import "penstock/internal/tabular"
+
+// CheckOptions refuses those that have no meaning for JSON.
+func CheckOptions(options tabular.Options) error {
+	_, err := rulesFor(options)
+	return err
+}
+
 // AppendString writes UTF-8 text as a JSON string.
 func AppendString[Text string | []byte](to []byte, text Text) []byte { return appendString(to, text) }
 

@@ -21,6 +21,8 @@ type copier struct {
 	file
 	cells, needed area
 	oddities
+	// visit, when set, takes the rows instead of the copy.
+	visit func(*row) error
 
 	out      *bufio.Writer
 	written  uint64
@@ -115,6 +117,9 @@ func (c *copier) findEnd(count int, row func(int) grid.Row) int {
 }
 
 func (c *copier) write(r *row) error {
+	if c.visit != nil {
+		return c.visit(r)
+	}
 	record, fields := c.record[:0], 0
 	skipTo := func(field int) {
 		for ; fields < field; fields++ {

@@ -86,7 +86,9 @@ func (r *reader) readTable(ctx context.Context) (*file, error) {
 		}
 		if c.needed == cells {
 			c.warnOfSerials(table.Rows[1:])
-			return c.finish(), nil
+			f := c.finish()
+			f.again = r.newCopier(table, cells)
+			return f, nil
 		}
 		cells = c.needed
 	}

@@ -23,6 +23,8 @@ const Version = 1
 type file struct {
 	grid.Survey
 	parsing grid.Parsing
+	// again is another pass over the table, which works while the workbook is open.
+	again *copier
 }
 
 // ReadAll copies a table from each workbook to its CopyPath, and gives each column one type over all
@@ -30,7 +32,7 @@ type file struct {
 func ReadAll(ctx context.Context, inputs []tabular.Input) ([]tabular.Reading, error) {
 	files, surveys := make([]*file, len(inputs)), make([]*grid.Survey, len(inputs))
 	err := grid.EachInput(ctx, len(inputs), func(i int) (err error) {
-		if files[i], err = read(ctx, inputs[i]); err == nil {
+		if files[i], err = read(ctx, inputs[i], nil); err == nil {
 			surveys[i] = &files[i].Survey
 		}
 		return err
@@ -54,7 +56,8 @@ func ReadAll(ctx context.Context, inputs []tabular.Input) ([]tabular.Reading, er
 	return readings, nil
 }
 
-func read(ctx context.Context, in tabular.Input) (*file, error) {
+// read calls then, if it is set, before it closes the workbook.
+func read(ctx context.Context, in tabular.Input, then func(*file) error) (*file, error) {
 	o := in.Options
 	foreign := map[string]bool{"delimiter": o.Delimiter != "", "encoding": o.Encoding != "", "records": o.Records != ""}
 	rules, rulesErr := infer.NewRules(o)
@@ -75,7 +78,11 @@ func read(ctx context.Context, in tabular.Input) (*file, error) {
 	if r.sheet, err = book.choose(ctx, o.Sheet, &r.Notebook); err != nil {
 		return nil, err
 	}
-	return r.readTable(ctx)
+	f, err := r.readTable(ctx)
+	if err == nil && then != nil {
+		err = then(f)
+	}
+	return f, err
 }
 
 func (f *file) reading(s *grid.Settled) tabular.Reading {
