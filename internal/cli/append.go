@@ -62,7 +62,6 @@ Rows that do not fit go to TABLE_quarantine. If the file cannot be read to its e
 }
 
 func (a *app) tellAppended(file ingest.File, result ingest.Result) {
-	quarantine := result.Table + project.QuarantineSuffix
 	for _, note := range result.Notes {
 		a.console.print(noteLevel(note.Warning) + ": " + source.Note{File: file.Shown(), Note: note}.String())
 	}
@@ -71,7 +70,7 @@ func (a *app) tellAppended(file ingest.File, result ingest.Result) {
 	}
 	summary := fmt.Sprintf("added %s to %s", diag.Count(result.Accepted, "row"), result.Table)
 	if result.Quarantined > 0 {
-		summary += fmt.Sprintf(", and %s to %s", diag.Count(result.Quarantined, "row"), quarantine)
+		summary += fmt.Sprintf(", and %s to %s", diag.Count(result.Quarantined, "row"), result.Quarantine())
 	}
 	if result.Repeated {
 		summary = "added nothing: an earlier call with this key " + summary

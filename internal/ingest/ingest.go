@@ -37,6 +37,9 @@ type Result struct {
 	Rejections []fit.Rejection `json:"-"`
 }
 
+// Quarantine names the table that holds the quarantined rows.
+func (r Result) Quarantine() string { return table.QuarantineOf(r.Table).Name }
+
 // Ground is why a batch was refused.
 type Ground int
 

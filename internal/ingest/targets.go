@@ -3,6 +3,8 @@ package ingest
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -20,48 +22,21 @@ type known struct {
 	err     error
 }
 
-func (k *known) unchanged() bool {
-	id, err := fileid.Of(k.path)
-	return err == nil && id == k.id
-}
-
 // target does not wait for the file watcher: a definition counts from the moment that it is saved.
 func (s *Service) target(ctx context.Context, name string) (*target, error) {
 	key := strings.ToLower(name)
-	current := func() *known {
-		k, _ := s.targets.Load(key)
-		if k, _ := k.(*known); k != nil && k.project == s.live.Project() && k.unchanged() {
-			return k
-		}
-		return nil
+	if k := s.remembered(key); k != nil && k.project == s.live.Project() {
+		return k.target, k.err
 	}
-	k := current()
+	s.defining.Lock()
+	defer s.defining.Unlock()
+	k := s.remembered(key)
 	if k == nil {
-		s.defining.Lock()
-		defer s.defining.Unlock()
-		if k = current(); k == nil {
-			if k = s.define(ctx, name); k.path != "" && (k.err == nil || errors.As(k.err, new(*Refusal))) {
-				s.targets.Store(key, k)
-			}
-		}
+		k = s.reload(name)
+	} else if k.project == s.live.Project() {
+		return k.target, k.err
 	}
-	return k.target, k.err
-}
-
-func (s *Service) define(ctx context.Context, name string) *known {
-	k := &known{project: s.live.Project()}
-	// A project is known to hold a file's version only if it was loaded while the file had that one.
-	if before, _ := s.targets.Load(strings.ToLower(name)); before != nil && before.(*known).unchanged() && before.(*known).err == nil {
-		k.path, k.id = before.(*known).path, before.(*known).id
-	}
-	for path, tries := s.pathOf(k.project, name), 0; tries < 3 && (tries == 0 && k.path == "" || path != k.path); tries++ {
-		k.path = path
-		if k.id, _ = fileid.Of(path); k.id != (fileid.ID{}) { // without an ID it never counts as unchanged
-			k.id.Settle()
-		}
-		k.project = s.live.Reload()
-		path = s.pathOf(k.project, name)
-	}
+	k = &known{project: s.live.Project(), path: k.path, id: k.id}
 	t, err := definitionOf(k.project, name)
 	if k.err = err; err == nil {
 		k.err = s.pool.UseEngine(ctx, k.project, func(engine *duck.Engine) (err error) {
@@ -69,12 +44,43 @@ func (s *Service) define(ctx context.Context, name string) *known {
 			return err
 		})
 	}
-	return k
+	if k.path != "" && (k.err == nil || errors.As(k.err, new(*Refusal))) {
+		s.targets.Store(key, k)
+	}
+	return k.target, k.err
 }
 
-func (s *Service) pathOf(p *project.Project, name string) string {
-	if t := p.Table(name); t != nil {
-		return filepath.Join(s.live.Root, t.Definition)
+// remembered is nil unless the project has been loaded since the table's file last changed.
+func (s *Service) remembered(key string) *known {
+	found, _ := s.targets.Load(key)
+	if k, ok := found.(*known); ok {
+		if id, err := fileid.Of(k.path); err == nil && id == k.id {
+			return k
+		}
 	}
-	return ""
+	return nil
+}
+
+// reload loads the project after it has identified the table's file. A name that neither has costs no load.
+func (s *Service) reload(name string) *known {
+	k := &known{}
+	folder := filepath.Join(s.live.Root, "tables")
+	// Whatever cannot be read here, the project tells of.
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, _ error) error {
+		if base := filepath.Base(path); path != "." && base[0] == '.' && entry.IsDir() {
+			return fs.SkipDir
+		} else if strings.EqualFold(base, name+".yaml") || strings.EqualFold(base, name+".yml") {
+			k.path = filepath.Join(folder, path)
+			return fs.SkipAll
+		}
+		return nil
+	})
+	var err error
+	if k.id, err = fileid.Of(k.path); err == nil {
+		k.id.Settle()
+	}
+	if t := s.live.Project().Table(name); err == nil || t != nil && len(t.Columns) > 0 {
+		s.live.Reload()
+	}
+	return k
 }
