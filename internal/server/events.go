@@ -23,7 +23,7 @@ import (
 
 const idempotencyHeader = "Idempotency-Key"
 
-var refusalStatus = map[ingest.Ground]int{
+var groundStatus = map[ingest.Ground]int{
 	ingest.Malformed:    http.StatusBadRequest,
 	ingest.Unsupported:  http.StatusUnsupportedMediaType,
 	ingest.TooLarge:     http.StatusRequestEntityTooLarge,
@@ -104,7 +104,7 @@ func (e *events) fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header().Set("Retry-After", "1")
 	default:
 	}
-	refuse(w, refusalStatus[refusal.Ground], message, hint)
+	refuse(w, groundStatus[refusal.Ground], message, hint)
 }
 
 // describePost reads the headers, and the options in the query.
