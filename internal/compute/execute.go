@@ -66,7 +66,7 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 	go func() {
 		suspect <- slices.DeleteFunc(slices.Clone(apart), func(check *plan.Check) bool { return s.clears(ctx, check) })
 	}()
-	outcome, err := s.execute(ctx, work)
+	outcome, err := s.execute(ctx, s.Fuse(), work)
 	if outcome.Suspect = append(outcome.Suspect, <-suspect...); err != nil {
 		return outcome, err
 	}
@@ -81,9 +81,8 @@ func (s *Session) Execute(ctx context.Context, work Work) (Outcome, error) {
 	return outcome, nil
 }
 
-func (s *Session) execute(ctx context.Context, work Work) (Outcome, error) {
+func (s *Session) execute(ctx context.Context, fusion *plan.Fusion, work Work) (Outcome, error) {
 	outcome := Outcome{Rows: map[*plan.Step]int64{}, Verdicts: map[*plan.Check]Verdict{}}
-	fusion := s.Fuse()
 	var writes []plan.Write
 	var file *draft
 	var err error
@@ -191,6 +190,9 @@ func (s *Session) run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, w
 		}
 	}
 	if failure, ok := errors.AsType[*duck.Error](err); ok {
+		if len(fusion.Steps) == 0 {
+			return explainOwn(failure)
+		}
 		culprit := fusion.Steps[len(fusion.Steps)-1]
 		if len(work.Copies) > 0 && s.states[culprit].located != "" {
 			culprit = work.Copies[0].For

@@ -74,6 +74,7 @@ type state struct {
 	home    duck.Object // the table or the attached file that they are in
 	draft   *draft      // set if they were computed straight into a result file
 	drafted string      // the finished file, until it is stored
+	stored  string      // the file that this session has stored them in
 	sought  bool        // the cache has been asked for it
 	held    int64       // the rows that were put in its home
 
@@ -109,8 +110,14 @@ func Start(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan
 		states: map[*plan.Step]*state{}, sources: map[*source.Source]*opened{}, spelt: map[*plan.Step]bool{}}
 	var files []string
 	for _, step := range slices.Backward(p.Steps) {
-		for _, input := range step.Inputs {
-			s.spelt[input] = s.spelt[input] || s.spelt[step] || step.To != nil
+		if step.Source != nil || (!s.spelt[step] && step.To == nil) {
+			continue
+		}
+		for _, need := range step.Needs() {
+			s.spelt[need] = true
+		}
+		for _, check := range step.Checks {
+			s.spelt[check.Query] = true
 		}
 	}
 	for _, step := range p.Steps {

@@ -87,10 +87,12 @@ func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error 
 	if err := s.Draft(ctx, step, rows); err != nil {
 		return err
 	}
-	st := s.states[step]
-	path, err := s.store.Results.Put(st.key, st.drafted)
+	st, err := s.states[step], error(nil)
+	if st.stored = st.drafted; !s.policy.Traceless {
+		st.stored, err = s.store.Results.Put(st.key, st.drafted)
+	}
 	if err == nil && st.draft != nil {
-		err = s.attach(ctx, st, path) // its readers have no other copy
+		err = s.attach(ctx, st, st.stored) // its readers have no other copy
 	}
 	if err != nil {
 		return fmt.Errorf("storing the result: %w", err)
@@ -100,7 +102,10 @@ func (s *Session) Store(ctx context.Context, step *plan.Step, rows int64) error 
 
 func (s *Session) attach(ctx context.Context, st *state, path string) error {
 	result := duck.Database(st.key)
-	result.Edition = s.store.Results.Edition(st.key)
+	if result.Edition = s.store.Results.Edition(st.key); path == st.drafted {
+		result = duck.Database(path)
+		s.filled.Store(result, true)
+	}
 	err := s.engine.Ensure(ctx, result, result.Reading(path))
 	if err == nil {
 		st.located, st.home = "FROM "+result.Name+".result", result

@@ -14,6 +14,7 @@ import (
 	"penstock/internal/quote"
 	"penstock/internal/sample"
 	"penstock/internal/source"
+	"penstock/internal/sqlast"
 	"penstock/internal/tabular"
 )
 
@@ -111,5 +112,6 @@ func (r *Rows) Script(timezone string) string {
 	} else {
 		sql = fusion.With(diag.Text{Value: "SELECT * FROM " + fusion.Read(r.goal.Rows())})
 	}
-	return "SET TimeZone = " + quote.Text(timezone) + ";\n" + strings.TrimSpace(fusion.Values.Inline(sql.Value)) + ";\n"
+	text := strings.TrimSpace(fusion.Values.Inline(sql.Value))
+	return "SET TimeZone = " + quote.Text(timezone) + ";\n" + r.session.Attachments(fusion) + sqlast.StateMacros(text) + text + ";\n"
 }

@@ -39,7 +39,7 @@ func (r *Rows) Choose(ctx context.Context, compiler *plan.Compiler, chosen sampl
 		}
 	}
 	if chosen.Filter != "" {
-		condition, values, err := compiler.Condition(ctx, chosen.Filter)
+		condition, values, err := compiler.Condition(ctx, "filter", chosen.Filter)
 		if err == nil {
 			err = r.session.BindCondition(ctx, r.Step(), condition, values)
 		}

@@ -1,6 +1,10 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+
+	"penstock/internal/source"
+)
 
 // Needs lists the steps that must succeed before this one can.
 func (s *Step) Needs() []*Step {
@@ -48,4 +52,14 @@ func Closure(goals ...*Step) []*Step {
 		visit(goal)
 	}
 	return ordered
+}
+
+// Sources lists the files and the tables that the plan reads.
+func (p *Plan) Sources() (sources []*source.Source) {
+	for _, step := range p.Steps {
+		if step.Source != nil {
+			sources = append(sources, step.Source)
+		}
+	}
+	return sources
 }

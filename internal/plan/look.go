@@ -130,9 +130,9 @@ func (c *Compiler) narrow(ctx context.Context, rows *Step, view View) *Step {
 }
 
 // Condition expands a sample's filter, and checks it as a filter node's is: it is one expression over one row.
-func (c *Compiler) Condition(ctx context.Context, written string) (diag.Text, jinja.Bindings, error) {
+func (c *Compiler) Condition(ctx context.Context, label, written string) (diag.Text, jinja.Bindings, error) {
 	values, step := jinja.Bindings{}, &Step{}
-	expanded, problem := jinja.SQL(diag.Argument("filter", written), jinja.Scope{Fixed: c.fixed}, values)
+	expanded, problem := jinja.SQL(diag.Argument(label, written), jinja.Scope{Fixed: c.fixed}, values)
 	if problem != nil {
 		return diag.Text{}, nil, problem
 	}
@@ -142,7 +142,7 @@ func (c *Compiler) Condition(ctx context.Context, written string) (diag.Text, ji
 		return diag.Text{}, nil, err
 	}
 	if query.Draws { // each page would be cut from other rows
-		return diag.Text{}, nil, expanded.Errorf(diag.Forbidden, "a sample's filter cannot depend on chance").Hintf("choose random rows instead")
+		return diag.Text{}, nil, expanded.Errorf(diag.Forbidden, "this condition cannot depend on chance").Hintf("for a sample, choose random rows instead")
 	} else if query.Volatile {
 		// The rows that a condition has found are remembered by its text, so this has them found again each minute.
 		condition.SQL = condition.SQL.Format("%s /* %s */", condition.SQL, diag.Text{Value: time.Now().UTC().Format("2006-01-02 15:04")})

@@ -8,6 +8,7 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/duck"
+	"penstock/internal/fit"
 	"penstock/internal/project"
 	"penstock/internal/source"
 	"penstock/internal/table"
@@ -33,7 +34,12 @@ func TableSpec(ctx context.Context, engine *duck.Engine, t *project.Table) (tabl
 	}
 	spec, gathered := table.Spec{Name: t.Name}, &Step{}
 	for _, column := range t.Columns {
-		spec.Columns = append(spec.Columns, tabular.Column{Name: column.Name.Value, Type: c.columnType(ctx, gathered, column.Type)})
+		declared := c.canonicalType(ctx, gathered, column.Type)
+		// What pipes write need not be anything that an event can hold.
+		if err := fit.Supports(declared); err != nil && declared != "" && len(t.Writers) == 0 {
+			c.fail(gathered, column.Type.Errorf(diag.YAML, "%v", err))
+		}
+		spec.Columns = append(spec.Columns, tabular.Column{Name: column.Name.Value, Type: declared})
 	}
 	for _, name := range t.Key {
 		column := spec.Columns[tabular.Index(spec.Columns, name.Value)]
@@ -48,10 +54,6 @@ func TableSpec(ctx context.Context, engine *duck.Engine, t *project.Table) (tabl
 		}
 	}
 	return spec, cmp.Or(ctx.Err(), gathered.Problems.Err())
-}
-
-func (c *Compiler) columnType(ctx context.Context, step *Step, declared diag.Text) string {
-	return c.canonicalType(ctx, step, declared)
 }
 
 func retentionOf(written project.Retention, columns []tabular.Column) (table.Retention, *diag.Diagnostic) {

@@ -34,6 +34,7 @@ type TableColumn struct{ Name, Type diag.Text }
 // Retention drops the rows whose Column is older than Keep. Column is empty if it was left out.
 type Retention struct {
 	Keep          time.Duration
+	Written       string
 	Column, Place diag.Text
 }
 
@@ -122,6 +123,6 @@ func readRetention(r *yamldoc.Reader, v yamldoc.Value) (retention Retention) {
 		long := retentionShape.Split(r, v)
 		v, retention.Column = long["keep"], r.Text(long["column"])
 	}
-	retention.Keep = readDuration(r, v, 0)
+	retention.Keep, retention.Written = readDuration(r, v, 0), v.Place().Value
 	return retention
 }

@@ -58,18 +58,16 @@ func VersionOf(session *compute.Session, step *plan.Step) string {
 	return digest.Of(parts...)
 }
 
-func openAccounts(session *compute.Session, all tasks) map[*task]*Account {
-	accounts := make(map[*task]*Account, len(all))
-	for step, t := range all {
-		account := &Account{Version: VersionOf(session, step), Key: session.Key(step), Sampled: len(step.Samples) > 0, Units: map[string]string{}}
+func (r *runner) openAccounts(steps []*plan.Step) {
+	for _, step := range steps {
+		account := &Account{Version: VersionOf(r.session, step), Key: r.session.Key(step), Sampled: len(step.Samples) > 0, Units: map[string]string{}}
 		for _, check := range step.Checks {
 			if check.Unit != "" {
 				account.Units[check.Name] = check.Unit
 			}
 		}
-		accounts[t] = account
+		r.accounts[r.tasks[step]] = account
 	}
-	return accounts
 }
 
 // takeFromLooks logs the SQL behind the results that a look has stored, since the run will not execute it again.
@@ -92,7 +90,7 @@ func (r *runner) takeFromLooks(steps []*plan.Step) {
 // charge gives a statement's time to the tasks whose rows it computed, rather than only tested.
 func (r *runner) charge(among []*task, work compute.Work, took time.Duration) {
 	computed := slices.DeleteFunc(slices.Clone(among), func(t *task) bool {
-		return !t.computes || t.held || (t.Export != nil && len(work.Copies) == 0)
+		return !t.computes || t.held || t.To != nil || (t.Export != nil && len(work.Copies) == 0)
 	})
 	seconds := took.Round(time.Microsecond).Seconds()
 	for _, t := range computed {
@@ -124,7 +122,7 @@ func (r *runner) input(t *task, step *plan.Step) Input {
 		input.Rows = cmp.Or(input.Rows, r.tasks[step].result.Rows)
 	case step.Sample.Partial():
 		input.File, input.Sample = step.Source.Shown, step.Sample.String()
-	case r.accounts[t].Seconds == nil: // so the source may not have been opened
+	case r.accounts[t].Seconds == nil || r.session.Table(step) == nil: // so the source may not have been opened
 		input.File = step.Source.Shown
 	default:
 		input.File, input.Rows = step.Source.Shown, r.session.Table(step).Count()

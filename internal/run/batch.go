@@ -33,7 +33,7 @@ func (r *runner) runBatch(ctx context.Context, batch []*task) error {
 		return err
 	}
 	// With one thing in the statement, its fault is plain.
-	busy := slices.DeleteFunc(slices.Clone(active), func(t *task) bool { return !t.computes })
+	busy := slices.DeleteFunc(slices.Clone(active), func(t *task) bool { return !t.computes || t.To != nil })
 	if problem != nil && len(busy) == 1 && len(work.Checks) == 0 {
 		busy[0].problems, problem = diag.List{problem}, nil
 	}
@@ -86,7 +86,7 @@ func (r *runner) addRows(work *compute.Work, t *task, hold bool) {
 			t.copies = append(t.copies, compute.Copy{Rows: input, For: t.Step, Format: t.Export.Format, Path: r.store.Scratch()})
 		}
 		work.Copies = append(work.Copies, t.copies...)
-	case t.computes && hold:
+	case t.computes && hold && t.To == nil:
 		work.Hold = append(work.Hold, t.Step)
 	}
 }
@@ -95,7 +95,7 @@ func (r *runner) addRows(work *compute.Work, t *task, hold bool) {
 func (r *runner) perform(ctx context.Context, work compute.Work, among []*task) (*diag.Diagnostic, error) {
 	var names []string
 	for _, t := range among {
-		if t.computes || len(t.pending) > 0 {
+		if (t.computes && t.To == nil) || len(t.pending) > 0 {
 			names = append(names, t.Name)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 // bindAll checks all the SQL that may run before any of it does, so that a typing error shows at once.
 // What lies below a pivot has to wait for that pivot's columns.
-func (r *runner) bindAll(ctx context.Context, p *plan.Plan, limit int) error {
+func (r *runner) bindAll(ctx context.Context, stage, goals []*plan.Step, limit int) error {
 	bind := func(steps []*plan.Step) error {
 		for _, step := range steps {
 			if t := r.tasks[step]; t.Wave == 0 && (!t.known || len(t.pending) > 0 || (!t.credited && t.Source == nil)) {
@@ -26,14 +26,14 @@ func (r *runner) bindAll(ctx context.Context, p *plan.Plan, limit int) error {
 	}
 	var workers errgroup.Group
 	workers.SetLimit(limit)
-	for _, steps := range groups(p.Steps) {
+	for _, steps := range groups(stage) {
 		workers.Go(func() error { return bind(steps) })
 	}
-	sources := slices.DeleteFunc(slices.Clone(p.Goals), func(step *plan.Step) bool { return step.Source == nil })
+	sources := slices.DeleteFunc(slices.Clone(stage), func(step *plan.Step) bool { return step.Source == nil || !slices.Contains(goals, step) })
 	if err := errors.Join(workers.Wait(), bind(sources)); err != nil {
 		return err
 	}
-	for _, step := range p.Steps {
+	for _, step := range stage {
 		r.takeProblems(r.tasks[step])
 	}
 	return nil

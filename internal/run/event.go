@@ -85,6 +85,7 @@ type Node struct {
 	// Rows is nil when they were not counted.
 	Rows      *int64    `json:"rows"`
 	File      string    `json:"file,omitempty"`
+	Table     string    `json:"table,omitempty"`
 	Tests     []Test    `json:"tests,omitempty"`
 	Error     string    `json:"error,omitempty"`
 	Problems  diag.List `json:"problems,omitempty"`

@@ -23,6 +23,8 @@ type recorder struct {
 	Watcher
 	store *store.Store
 	mask  mask
+	// following leaves nothing in the history or the cache.
+	following bool
 
 	mu       sync.Mutex
 	report   *Report
@@ -90,6 +92,10 @@ func (r *recorder) save(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.following {
+		r.store.Facts.Forget()
+		r.unsaved, r.lastGood = nil, map[string]string{}
+	}
 	err := errors.Join(r.failure, r.store.Facts.Flush())
 	if len(r.unsaved) > 0 {
 		err = errors.Join(err, r.store.History.Append(ctx, r.report.ID, r.unsaved))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"penstock/internal/compute"
 	"penstock/internal/digest"
 	"penstock/internal/duck"
+	"penstock/internal/materialize"
 	"penstock/internal/plan"
 	"penstock/internal/secret"
 	"penstock/internal/store"
@@ -29,8 +31,13 @@ type Options struct {
 	Force bool
 	// ReuseDownloads takes a copy under an hour old instead of fetching a URL again.
 	ReuseDownloads bool
-	Workers        int
-	Watcher        Watcher
+	// Following is for keeping tables current, many times a minute. The run is not recorded, stores no
+	// result, fetches no URL again, and takes a volatile node to be up to date.
+	Following bool
+	// MayRead lists files beyond the plan's that later calls on the engine may need.
+	MayRead []string
+	Workers int
+	Watcher Watcher
 }
 
 type runner struct {
@@ -41,6 +48,9 @@ type runner struct {
 	accounts map[*task]*Account
 	// before is as the run found it.
 	before goodStates
+	turns  turns
+	// staged means that some steps wait for a table, and may need the stored rows or the draws of any before them.
+	staged bool
 }
 
 // Run carries the plan out. A failed node is in the report; the error is for a run that broke off.
@@ -63,10 +73,12 @@ func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.P
 	start.Fingerprint = digest.Of(code)[:12]
 	heading.Pipes, heading.Started = append([]string{}, slices.Sorted(maps.Keys(pipes))...), time.Now().UTC()
 	heading.Command = options.Secrets.Command(heading.Command)
-	if err := cache.History.Start(ctx, &heading); err != nil {
-		return nil, err
+	if !options.Following {
+		if err := cache.History.Start(ctx, &heading); err != nil {
+			return nil, err
+		}
 	}
-	r := &runner{recorder: &recorder{Watcher: options.Watcher, store: cache, mask: newMask(options.Secrets),
+	r := &runner{tasks: tasks{}, accounts: map[*task]*Account{}, recorder: &recorder{Watcher: options.Watcher, store: cache, mask: newMask(options.Secrets), following: options.Following,
 		report: NewReport(heading), lastGood: map[string]string{}}}
 	start.Heading = heading
 	r.emit(Event{Start: start})
@@ -83,33 +95,69 @@ func Run(ctx context.Context, engine *duck.Engine, cache *store.Store, p *plan.P
 	case slices.ContainsFunc(r.report.Nodes, func(node Node) bool { return node.Status == Error }):
 		status = Failed
 	}
-	r.report.AbortRest()
+	if r.report.AbortRest(); options.Following {
+		r.report.Status = status
+		return r.report, errors.Join(err, r.save(ctx))
+	}
 	return r.report, errors.Join(err, r.save(ctx), cache.History.Finish(context.WithoutCancel(ctx), &r.report.Run, status))
 }
 
 func (r *runner) execute(ctx context.Context, engine *duck.Engine, p *plan.Plan, options Options) (err error) {
-	policy := compute.Policy{Reuse: compute.Stable}
-	if options.Force {
+	// The turns come before any table is read, so that an older state never replaces a newer.
+	defer r.turns.endAll()
+	if err := r.turns.take(ctx, p, r.Begin); err != nil {
+		return err
+	}
+	if r.session, err = compute.Start(ctx, engine, r.store, p, options.policy(), r.recorder); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.finishTables(ctx)) }()
+	if !options.Following {
+		if r.before, err = r.store.History.LastGood(ctx, r.report.Environment); err != nil {
+			return err
+		}
+	}
+	stages := p.Stages()
+	r.staged = len(stages) > 1
+	for i, stage := range stages {
+		if i > 0 {
+			err = r.session.Extend(ctx, stage)
+		}
+		if err == nil {
+			err = r.runStage(ctx, p, stage, options)
+		}
+	}
+	return err
+}
+
+func (o Options) policy() compute.Policy {
+	policy := compute.Policy{Reuse: compute.Stable, Staged: true, Traceless: o.Following, MayRead: o.MayRead}
+	if o.Force {
 		policy.Reuse = compute.Nothing
 	}
-	if options.ReuseDownloads {
+	if o.Following {
+		policy.Downloads.MaxAge = math.MaxInt64
+	} else if o.ReuseDownloads {
 		policy.Downloads.MaxAge = time.Hour
 	}
-	if r.session, err = compute.Start(ctx, engine, r.store, p, policy, r.recorder); err != nil {
+	return policy
+}
+
+func (r *runner) runStage(ctx context.Context, p *plan.Plan, stage []*plan.Step, options Options) error {
+	if err := r.tasks.assess(ctx, r.session, r.store, stage, materialize.Options{Force: options.Force, Volatile: !options.Following}); err != nil {
 		return err
 	}
-	if r.before, err = r.store.History.LastGood(ctx, r.report.Environment); err != nil {
-		return err
-	}
-	r.tasks = assess(r.session, r.store, p.Steps, options.Force)
-	r.accounts = openAccounts(r.session, r.tasks)
-	runnable := slices.DeleteFunc(slices.Clone(p.Steps), func(step *plan.Step) bool { return whyNotRun(p, step) != "" })
+	r.openAccounts(stage)
+	runnable := slices.DeleteFunc(slices.Clone(stage), func(step *plan.Step) bool { return whyNotRun(p, step) != "" })
 	r.tasks.reopenEnds(runnable)
-	if err := r.bindAll(ctx, p, options.Workers); err != nil {
+	if err := r.bindAll(ctx, stage, p.Goals, options.Workers); err != nil {
 		return err
 	}
 	r.takeFromLooks(runnable)
-	for _, step := range p.Steps {
+	if err := r.prepareTables(ctx, runnable); err != nil {
+		return err
+	}
+	for _, step := range stage {
 		r.settleWithoutRunning(r.tasks[step], p)
 	}
 	workers, ctx := errgroup.WithContext(ctx)
@@ -154,7 +202,7 @@ func (r *runner) release(ctx context.Context, open []*task) (still []*task, err 
 	for _, t := range open {
 		if slices.ContainsFunc(t.readers, func(reader *task) bool { return !reader.settled }) {
 			still = append(still, t)
-		} else {
+		} else if !r.staged || (t.computes && !t.Pinned()) {
 			done = append(done, t.Step)
 		}
 	}

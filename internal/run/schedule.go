@@ -26,7 +26,7 @@ func groups(steps []*plan.Step) [][]*plan.Step {
 		parent[step] = root(parent[step])
 		return parent[step]
 	}
-	for _, step := range steps {
+	for _, step := range plan.Closure(steps...) {
 		for _, need := range step.Needs() {
 			if (need.Source == nil || (need.Source.Text() && need.Large())) && root(need) != root(step) {
 				parent[root(step)] = root(need)
@@ -55,7 +55,7 @@ func (r *runner) demand(ctx context.Context, group []*task) {
 		if t.blocker != nil || len(t.problems) > 0 {
 			continue
 		}
-		if t.Export != nil {
+		if t.Writes() {
 			t.computes = !t.known
 		} else {
 			wanted := !t.known || len(t.readers) > 0 || len(t.pending) > 0
@@ -64,8 +64,8 @@ func (r *runner) demand(ctx context.Context, group []*task) {
 			}
 		}
 		for _, step := range t.reads() {
-			if step != t.Step && step.Source == nil {
-				r.tasks[step].readers = append(r.tasks[step].readers, t)
+			if above := r.tasks[step]; step != t.Step && step.Source == nil && !above.settled {
+				above.readers = append(above.readers, t)
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (t *task) holds(inStatement map[*task]bool) bool {
 		if reader.blocker != nil {
 			continue
 		}
-		if !inStatement[reader] || (reader.Export != nil && !t.Large()) {
+		if !inStatement[reader] || reader.To != nil || (reader.Export != nil && !t.Large()) {
 			return true
 		}
 		passedOn = passedOn || (reader.computes && slices.Contains(reader.Inputs, t.Step))
@@ -102,11 +102,19 @@ func (t *task) holds(inStatement map[*task]bool) bool {
 	return t.Pinned() || t.Checkpoint() || (!passedOn && !t.known)
 }
 
-// mustStore reports whether the task's rows are stored at any size: they are an end, or a draw.
-func (t *task) mustStore() bool { return t.Pinned() || len(t.readers) == 0 }
+// mustStore reports whether the task's rows are stored at any size: they are an end or a draw, or
+// their file is to become a table's.
+func (t *task) mustStore() bool { return t.Pinned() || len(t.readers) == 0 || t.becomesSegment() }
+
+func (t *task) becomesSegment() bool {
+	return t.Large() && slices.ContainsFunc(t.readers, func(reader *task) bool { return reader.To != nil })
+}
 
 // worthStoring decides whether held rows go to the cache. The rest can be derived again.
 func (r *runner) worthStoring(t *task) bool {
+	if r.following {
+		return t.becomesSegment() || (t.Large() && t.mustStore()) // those that may have gone straight to a file
+	}
 	exported := slices.ContainsFunc(t.readers, func(reader *task) bool { return reader.Export != nil })
 	small := r.session.Small(t.Step, *t.result.Rows)
 	return t.mustStore() || (small && (exported || t.Checkpoint()))

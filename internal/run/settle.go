@@ -19,25 +19,32 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 		return err
 	}
 	node := Node{Name: t.Name}
+	if t.To != nil {
+		node.Table = t.To.Name
+	}
 	if !r.tasks.stopped(t) {
 		node.Tests = r.judge(t)
 		if err := r.keep(ctx, t); ctx.Err() != nil {
 			return ctx.Err()
+		} else if problems := diag.In(err); problems != nil && t.To != nil {
+			t.problems = append(t.problems, problems...)
 		} else if err != nil {
 			t.problems = append(t.problems, t.Place.Errorf(diag.Compute, "%v", err))
 		}
 	}
 	if !r.reportStopped(t, node) {
-		node.Status, node.Reused, node.Rows = Finished, t.known, t.result.Rows
+		node.Status, node.Reused, node.Rows = Finished, t.known && !t.covered, t.result.Rows
 		if t.Export != nil {
 			node.File = t.Export.Shown
-		} else if t.computes {
+		} else if t.To != nil {
+			node.Note = t.note
+		} else if t.computes || t.covered {
 			r.session.Accept(t.Step, t.result)
 		}
 		if t.computes && lastFailure(r.session, r.store, t.Step) != "" {
 			r.store.Facts.Put(failureKey(r.session, t.Step), "") // it no longer explains anything
 		}
-		if t.computes && t.known {
+		if t.computes && t.known && !t.covered {
 			node.Note = "up to date, but not stored, so it was derived again"
 		}
 		if !t.known || !t.credited {
@@ -48,7 +55,7 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 		r.end(t, node)
 	}
 	t.settled = true
-	return nil
+	return r.closeTable(ctx, t)
 }
 
 // whyNotRun is empty unless the run leaves the step out.
@@ -58,6 +65,8 @@ func whyNotRun(p *plan.Plan, step *plan.Step) string {
 		return fmt.Sprintf("only checked, since it needs --param %s=VALUE", param)
 	case step.Export != nil && len(step.Samples) > 0:
 		return fmt.Sprintf("%s is not written, since %s is sampled", step.Export.Shown, step.Samples[0].Name)
+	case step.To != nil && len(step.Samples) > 0:
+		return fmt.Sprintf("table %s is not written, since %s is sampled", step.To.Name, step.Samples[0].Name)
 	}
 	return ""
 }
@@ -153,6 +162,8 @@ func (r *runner) keep(ctx context.Context, t *task) error {
 		return nil
 	case t.Export != nil:
 		return r.publish(ctx, t)
+	case t.To != nil:
+		return r.writeTable(ctx, t)
 	case !t.held || !r.worthStoring(t):
 		return nil
 	}

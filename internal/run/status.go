@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"penstock/internal/compute"
+	"penstock/internal/materialize"
 	"penstock/internal/plan"
 	"penstock/internal/store"
 )
@@ -49,10 +50,15 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 	if err != nil {
 		return nil, err
 	}
-	all := assess(session, cache, p.Steps, false)
+	all := tasks{}
+	if err := all.assess(ctx, session, cache, p.Steps, materialize.Options{}); err != nil {
+		return nil, err
+	}
 	statuses, byStep := []Status{}, map[*plan.Step]Status{}
 	for _, step := range p.Steps {
 		if step.Source != nil {
+			cause, causedBy := inheritedCause(step, byStep) // a table is as stale as its writers
+			byStep[step] = Status{Cause: cause, CausedBy: causedBy}
 			continue
 		}
 		status, last := Status{Name: step.Name, Status: "stale"}, goodStates(lastGood).of(step)
@@ -97,6 +103,8 @@ func failureCause(session *compute.Session, cache *store.Store, t *task) string 
 func ownCause(session *compute.Session, t *task, last *goodState, failure string) string {
 	if len(t.Problems) > 0 {
 		return "it is invalid: " + summarise(t.Problems)
+	} else if t.job != nil && !t.known {
+		return "table " + t.To.Name + " is out of date, since " + t.job.Cause
 	} else if failure != "" || t.known || last == nil {
 		return failure
 	}
@@ -114,7 +122,9 @@ func ownCause(session *compute.Session, t *task, last *goodState, failure string
 		return "its definition changed"
 	}
 	for _, input := range t.Inputs {
-		if input.Source != nil && now.Inputs[input.Name] != last.Inputs[input.Name] {
+		if input.Source != nil && input.Source.Kept != nil && now.Inputs[input.Name] != last.Inputs[input.Name] {
+			return "table " + input.Name + " changed"
+		} else if input.Source != nil && now.Inputs[input.Name] != last.Inputs[input.Name] {
 			return input.Source.Shown + " changed, or the way it is read"
 		}
 	}

@@ -1,12 +1,14 @@
 package run
 
 import (
+	"context"
 	"slices"
 	"sync"
 
 	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/fileid"
+	"penstock/internal/materialize"
 	"penstock/internal/plan"
 	"penstock/internal/store"
 )
@@ -17,6 +19,8 @@ type task struct {
 	// known means that the step has been computed before from the same inputs.
 	known  bool
 	result compute.Result
+	// covered means that a table has just taken in its new rows, which stands for computing it.
+	covered bool
 	// credited means that a run, and not only a look, has settled it before.
 	credited bool
 	// verdicts grows as the pending checks are run.
@@ -31,6 +35,9 @@ type task struct {
 	copies  []compute.Copy
 	copied  map[*plan.Step]int64
 	settled bool
+	// job is set if it writes a table, and note tells what it did there.
+	job  *materialize.Job
+	note string
 	// drafting writes its result file ahead.
 	drafting sync.WaitGroup
 	// problems are its own failure, and blocker is the first failure above it.
@@ -49,15 +56,20 @@ type published struct {
 
 func publishedKey(step *plan.Step) string { return "export:" + step.Export.Path }
 
-// assess finds what is up to date, from the store's facts alone.
-func assess(session *compute.Session, cache *store.Store, steps []*plan.Step, force bool) tasks {
-	all := tasks{}
+// assess adds the steps' tasks, and finds what is up to date from the store's facts and the tables' records alone.
+func (all tasks) assess(ctx context.Context, session *compute.Session, cache *store.Store, steps []*plan.Step, options materialize.Options) (err error) {
 	for _, step := range steps {
 		t := &task{Step: step, verdicts: map[*plan.Check]compute.Verdict{}, problems: step.Problems}
 		all[step] = t
-		if step.Export == nil {
+		switch last := (published{}); {
+		case !step.Writes():
 			t.result, t.known = session.Result(step)
-		} else if last := (published{}); !force && cache.Facts.Get(publishedKey(step), &last) {
+		case step.To != nil && step.Compiled():
+			if t.job, err = materialize.Assess(ctx, session, step, options); err != nil {
+				return err
+			}
+			t.known, t.result.Rows = t.job.Cause == "", t.job.Rows
+		case step.Export != nil && !options.Force && cache.Facts.Get(publishedKey(step), &last):
 			now, err := fileid.Of(step.Export.Path)
 			t.known, t.result.Rows = err == nil && now == last.ID && last.Key == session.Key(step), last.Rows
 		}
@@ -79,12 +91,21 @@ func assess(session *compute.Session, cache *store.Store, steps []*plan.Step, fo
 			}
 		}
 	}
-	for step, t := range all {
-		if t.known && step.Source == nil {
+	for _, step := range steps {
+		if t := all[step]; t.known && step.Source == nil {
 			_, t.credited = session.CreditOf(session.Key(step))
 		}
 	}
-	return all
+	for _, step := range steps {
+		if t := all[step]; t.job != nil && t.known {
+			t.credited = true
+			all.cover(t.job, false)
+			for _, covered := range t.job.Covered {
+				all[covered].credited = true
+			}
+		}
+	}
+	return nil
 }
 
 // reopenEnds marks as new each node that none of the running steps reads, if it was only ever fused
@@ -96,8 +117,9 @@ func (all tasks) reopenEnds(running []*plan.Step) {
 			read[input] = true
 		}
 	}
-	for step, t := range all {
-		t.known = t.known && (read[step] || t.result.Whole || step.Export != nil)
+	for _, step := range running {
+		t := all[step]
+		t.known = t.known && (read[step] || t.result.Whole || step.Writes())
 	}
 }
 
@@ -116,7 +138,7 @@ func (all tasks) stopped(t *task) bool {
 // reads lists the steps whose rows the task needs in this run.
 func (t *task) reads() []*plan.Step {
 	var steps []*plan.Step
-	if t.computes {
+	if t.computes && t.Shortcut == "" && (t.job == nil || t.job.ReadsOutput()) {
 		steps = slices.Clone(t.Inputs)
 	}
 	for _, check := range t.pending {

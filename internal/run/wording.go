@@ -21,7 +21,9 @@ func (n Node) Detail() string {
 	if n.File != "" {
 		parts = append(parts, "in "+n.File)
 	}
-	if n.Status != Finished && n.Note != "" {
+	if n.Table != "" && n.Status == Finished {
+		parts = append(parts, strings.TrimSuffix("in "+n.Table+": "+n.Note, ": "))
+	} else if n.Status != Finished && n.Note != "" {
 		parts = append(parts, n.Note)
 	}
 	return strings.Join(parts, " ")

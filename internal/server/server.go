@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"penstock/internal/folder"
+	"penstock/internal/follow"
 	"penstock/internal/handout"
 	"penstock/internal/job"
 	"penstock/internal/preview"
@@ -29,6 +30,8 @@ type Config struct {
 	Pages  fs.FS
 	// Warn is told of a fault that no request caused.
 	Warn func(error)
+	// Say, if set, is told when a table is rebuilt or cannot be updated.
+	Say func(warning bool, message string)
 }
 
 // Server serves one project.
@@ -89,8 +92,17 @@ func (s *Server) start(ctx context.Context, editor *http.ServeMux) (err error) {
 	if err := s.serveEvents(ctx, public); err != nil {
 		return err
 	}
+	s.background.Go(func() {
+		follow.Run(ctx, follow.Config{Live: s.live, Changed: func() { s.changes.announce(tablesChanged) }, Say: s.say})
+	})
 	s.Handler, err = s.guarded(ctx, editor, public)
 	return err
+}
+
+func (s *Server) say(warning bool, message string) {
+	if s.config.Say != nil {
+		s.config.Say(warning, message)
+	}
 }
 
 func (s *Server) filesHaveChanged([]string) {

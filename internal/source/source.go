@@ -206,3 +206,6 @@ func (s *Source) Verify() error {
 	}
 	return nil
 }
+
+// ReaderVersion changes when the same files would be read to other rows.
+func (s *Source) ReaderVersion() int { return s.format.version }

@@ -5,7 +5,9 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"maps"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -72,6 +74,15 @@ func (f *Facts) Put(key string, fact any) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.pending[key], f.failure = encoded, errors.Join(f.failure, err)
+}
+
+// Forget drops the new facts, other than what was learnt of files.
+func (f *Facts) Forget() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	maps.DeleteFunc(f.pending, func(key string, _ []byte) bool {
+		return !strings.HasPrefix(key, "readings:") && !strings.HasPrefix(key, "download:")
+	})
 }
 
 // Flush writes new facts in one transaction, and forgets old ones. It is not cancelled, since the

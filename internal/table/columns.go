@@ -16,6 +16,7 @@ import (
 type Written struct {
 	Writer  string
 	Columns []tabular.Column
+	Rows    int64
 }
 
 // Written lists the writers that have rows in a table, or have had.

@@ -34,12 +34,14 @@ type Reader struct {
 	// Shown are the table's columns.
 	Shown  []tabular.Column
 	engine *duck.Engine
+	// script brings the parts that have been read into another engine.
+	script []func() string
 }
 
 // Reader fails with a diagnostic if the stored columns do not agree with the declared ones.
 func (snap *Snapshot) Reader(engine *duck.Engine) (*Reader, error) {
 	columns, err := snap.ColumnsWith(snap.Written())
-	return &Reader{snap, columns, engine}, err
+	return &Reader{Snapshot: snap, Shown: columns, engine: engine}, err
 }
 
 // Select gives the rows that were added since a position. Since the zero Position, that is all.
@@ -136,13 +138,14 @@ func joinPayloads(parts []part) (joined []part) {
 
 // bring names a table in the engine that holds the part's file or payload.
 func (r *Reader) bring(ctx context.Context, p part) (string, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if p.file != "" {
+		r.script = append(r.script, func() string { return attached(p.file).Reading(filepath.Join(r.store.segments(), p.file)).SQL })
 		return r.store.Attach(ctx, r.engine, p.file)
 	}
 	table := duck.Object{Name: quote.Name("tail " + rand.Text())}
-	r.mu.Lock()
-	r.loaded = append(r.loaded, table)
-	r.mu.Unlock()
+	r.loaded, r.script = append(r.loaded, table), append(r.script, func() string { return "CREATE TEMP TABLE " + table.Name + " AS " + p.inline() })
 	return table.Name, r.store.Draft(func(folder string) error {
 		path := filepath.Join(folder, "rows")
 		if err := os.WriteFile(path, p.payload, 0o666); err != nil {
@@ -151,6 +154,26 @@ func (r *Reader) bring(ctx context.Context, p part) (string, error) {
 		_, err := r.engine.Exec(ctx, duck.Statement{SQL: "CREATE TABLE " + table.Name + " AS " + ReadNDJSON(path, p.columns)})
 		return err
 	})
+}
+
+// Script lets a DuckDB shell run what Select has given, until the table is next compacted.
+func (r *Reader) Script() string {
+	var script strings.Builder
+	for _, statement := range r.script {
+		script.WriteString(statement() + ";\n")
+	}
+	return script.String()
+}
+
+// inline is a SELECT with the payload written into it.
+func (p part) inline() string {
+	types := map[string]string{}
+	items := make([]string, len(p.columns))
+	for i, column := range p.columns {
+		types[column.Name], items[i] = column.Type, "row."+quote.Name(column.Name)
+	}
+	lines := strings.Split(strings.TrimSpace(string(p.payload)), "\n")
+	return fmt.Sprintf("SELECT %s FROM (SELECT from_json(unnest([%s]), %s) AS row)", strings.Join(items, ", "), quote.List(lines, quote.Text), quote.Text(encode(types)))
 }
 
 // count runs SELECT count(*) over a FROM clause.

@@ -89,9 +89,11 @@ func (s *Store) Adopt(path string, rows int64) (*Segment, error) {
 
 // Attach opens a segment that a table or a writer holds, and gives the name of its table.
 func (s *Store) Attach(ctx context.Context, engine *duck.Engine, segment string) (string, error) {
-	file := duck.Database("segment " + segment)
+	file := attached(segment)
 	return file.Name + ".result", engine.Ensure(ctx, file, file.Reading(filepath.Join(s.segments(), segment)))
 }
 
 // Name is what Attach takes.
 func (g *Segment) Name() string { return g.name }
+
+func attached(segment string) duck.Object { return duck.Database("segment " + segment) }

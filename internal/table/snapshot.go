@@ -100,7 +100,7 @@ func (snap *Snapshot) Close(ctx context.Context, engine *duck.Engine) error {
 // Written lists each writer that has written, with its columns.
 func (snap *Snapshot) Written() (all []Written) {
 	for _, st := range snap.strands {
-		all = append(all, Written{st.writer, st.columns})
+		all = append(all, Written{st.writer, st.columns, st.rows})
 	}
 	return all
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"penstock/internal/digest"
@@ -29,6 +30,9 @@ type Store struct {
 	// Readers have connections of their own, so that none waits for a commit to reach the disk.
 	db, readers *sql.DB
 	stamps      stamps
+
+	mu        sync.Mutex
+	committed chan struct{}
 }
 
 // Folder is where all environments' tables lie. An engine that reads or writes them must be allowed there.
@@ -94,7 +98,24 @@ func (s *Store) read(ctx context.Context, work func(*sql.Tx) error) error {
 // write is not cancelled, since a caller that gave up could not tell whether it had happened.
 func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
 	ctx = context.WithoutCancel(ctx)
-	return sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error { return work(ctx, tx) })
+	err := sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error { return work(ctx, tx) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.committed != nil {
+		close(s.committed)
+		s.committed = nil
+	}
+	return err
+}
+
+// Committed is closed at the next commit through this very Store.
+func (s *Store) Committed() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.committed == nil {
+		s.committed = make(chan struct{})
+	}
+	return s.committed
 }
 
 // Turn waits until no other call, in any process, is replacing rows of the table. Appends never wait for it.

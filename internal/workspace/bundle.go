@@ -31,7 +31,7 @@ func (w *Workspace) Bundle(ctx context.Context, request plan.Request, pipe strin
 		return nil, err
 	}
 	s := script{project: p, pipe: main, reads: slices.Sorted(maps.Keys(found.reads))}
-	names := []string{main.File, project.File}
+	names := slices.AppendSeq([]string{main.File, project.File}, maps.Keys(found.tables))
 	for definition := range found.definitions {
 		if definition != main {
 			names = append(names, definition.File)

@@ -72,6 +72,11 @@ func (n *needs) guess(texts ...string) {
 			n.addSource(s)
 		}
 	}
+	for _, t := range n.project.Tables {
+		if hasWord(text, t.Name) {
+			n.addTable(t)
+		}
+	}
 	for _, pipe := range n.project.Pipes {
 		if readsPipe(text, pipe) {
 			n.follow(pipe)

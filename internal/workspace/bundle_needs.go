@@ -15,6 +15,8 @@ import (
 type needs struct {
 	definitions map[*project.Pipe]bool
 	sources     map[*project.Source]bool
+	// tables holds the files that declare those which are read or written.
+	tables map[string]bool
 	// reads holds paths, patterns and URLs, as they are written.
 	reads map[string]bool
 
@@ -29,7 +31,7 @@ func (w *Workspace) needsOf(ctx context.Context, p *project.Project, request pla
 	if problem != nil {
 		return nil, problem
 	}
-	n := &needs{project: p, definitions: map[*project.Pipe]bool{}, sources: map[*project.Source]bool{}, reads: map[string]bool{},
+	n := &needs{project: p, definitions: map[*project.Pipe]bool{}, sources: map[*project.Source]bool{}, reads: map[string]bool{}, tables: map[string]bool{},
 		followed: map[*project.Pipe]bool{}, guessed: map[*project.Pipe]bool{}}
 	requests := []plan.Request{{Environment: chosen.Name, Date: request.Date, Params: request.Params, Vars: completed(p, chosen, request.Vars)}}
 	for _, env := range p.Environments {
@@ -55,7 +57,7 @@ func (w *Workspace) needsOf(ctx context.Context, p *project.Project, request pla
 			if pipe != main {
 				request.Params = nil
 			}
-			c, err := plan.NewCompiler(w.engine, p, w.Root, request)
+			c, err := w.compilerOf(p, request)
 			if err != nil {
 				return nil, err
 			}
@@ -113,7 +115,12 @@ func (n *needs) add(compiled *plan.Plan) (problems diag.List) {
 			})...)
 			continue
 		}
-		if problems = append(problems, step.Problems...); step.Source != nil {
+		if step.To != nil {
+			n.addTable(n.project.Table(step.To.Name))
+		}
+		if problems = append(problems, step.Problems...); step.Source != nil && step.Source.Kept != nil {
+			n.addTable(n.project.Table(step.Name))
+		} else if step.Source != nil {
 			n.reads[step.Source.Shown] = true
 		} else if pipe := n.project.Pipe(step.Pipe); pipe != nil {
 			n.addDefinition(pipe)
@@ -128,5 +135,18 @@ func (n *needs) add(compiled *plan.Plan) (problems diag.List) {
 func (n *needs) addSource(s *project.Source) {
 	if n.sources[s] = true; s.Location.Value != "" {
 		n.reads[s.Location.Value] = true
+	}
+}
+
+// addTable takes in all of a table's writers. Were one missing, a run would take its rows out.
+func (n *needs) addTable(t *project.Table) {
+	if t == nil {
+		return
+	}
+	if len(t.Columns) > 0 || t.Of != nil {
+		n.tables[t.Definition] = true
+	}
+	for _, pipe := range t.Writers {
+		n.follow(pipe)
 	}
 }

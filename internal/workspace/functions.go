@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"penstock/internal/duck"
+	"penstock/internal/sqlast"
 )
 
 // Function is one that SQL may call.
@@ -17,7 +18,7 @@ type Function struct {
 func (w *Workspace) Functions(ctx context.Context) ([]Function, error) {
 	const query = `SELECT function_name, coalesce(arg_min(array_to_string(parameters, ', '), len(parameters)), ''), coalesce(max(description), '')
 		FROM duckdb_functions()
-		WHERE function_type IN ('scalar', 'aggregate', 'macro', 'window') AND regexp_full_match(function_name, '[a-z]\w*')
+		WHERE internal AND function_type IN ('scalar', 'aggregate', 'macro', 'window') AND regexp_full_match(function_name, '[a-z]\w*')
 			AND NOT regexp_matches(function_name, '^(icu_collate_|pg_|has_\w+_privilege)')
 		GROUP BY ALL ORDER BY 1`
 	var functions []Function
@@ -25,5 +26,8 @@ func (w *Workspace) Functions(ctx context.Context) ([]Function, error) {
 		functions = append(functions, Function{row[0].(string), row[1].(string), row[2].(string)})
 		return nil
 	})
+	for _, f := range sqlast.StateFunctions() {
+		functions = append(functions, Function{f.Name, f.Parameters, f.Doc})
+	}
 	return functions, err
 }
