@@ -1,10 +1,9 @@
 package sqlast
 
 import (
+	"maps"
 	"slices"
 	"strings"
-
-	"penstock/internal/diag"
 )
 
 // StateFunction is a function such as sumState, sumMergeState or sumMerge.
@@ -54,22 +53,31 @@ func FindStateFunction(name string) (f StateFunction, found bool) {
 
 // StateFunctions lists them all, by name.
 func StateFunctions() []StateFunction {
-	all := make([]StateFunction, 0, len(stateFunctions))
-	for _, f := range stateFunctions {
-		all = append(all, f)
-	}
-	slices.SortFunc(all, func(a, b StateFunction) int { return strings.Compare(a.Name, b.Name) })
-	return all
+	return slices.SortedFunc(maps.Values(stateFunctions), func(a, b StateFunction) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// refuseStateModifiers catches DISTINCT, which would count a value again in each state that holds it.
-func (w *walker) refuseStateModifiers(call tree, name string) {
+// checkStateCall refuses what would give a wrong state.
+func (w *walker) checkStateCall(call tree, name string) {
 	f, found := stateFunctions[name]
-	if !found || (call["distinct"] != true && call.child("order_bys")["orders"] == nil && call["arg_orders"] == nil) {
-		return
+	switch {
+	case !found:
+	case call["distinct"] == true: // a value would count again in each state that holds it
+		w.refuse(call, f.Name+" cannot take DISTINCT").Hintf("uniqExactState(x) counts distinct values")
+	case call.child("order_bys")["orders"] != nil || call["arg_orders"] != nil:
+		w.refuse(call, f.Name+" cannot take ORDER BY").Hintf("a state does not depend on the order of its rows")
+	case draws(call): // a macro may compute its argument twice
+		w.refuse(call, "the arguments of "+f.Name+" cannot depend on chance").Hintf("draw the value in an earlier node")
 	}
-	problem := w.refuse(call, f.Name+" takes neither DISTINCT nor ORDER BY")
-	if problem.Code = diag.Syntax; call["distinct"] == true {
-		problem.Hintf("uniqExactState(x) counts distinct values")
+}
+
+func draws(expression any) bool {
+	switch e := expression.(type) {
+	case tree:
+		return drawing[strings.ToLower(e.text("function_name"))] || slices.ContainsFunc(slices.Collect(maps.Values(e)), draws)
+	case map[string]any:
+		return draws(tree(e))
+	case []any:
+		return slices.ContainsFunc(e, draws)
 	}
+	return false
 }

@@ -59,10 +59,10 @@ CREATE MACRO penstock_canonical(x) AS CASE
   ELSE x END;
 
 CREATE MACRO penstock_uniq_exact(members) AS
-  list_transform([list_sort(list_distinct(coalesce(members, [])))], lambda it: {value: len(it), uniq_exact_state: it})[1];
+  list_transform([list_sort(coalesce(members, []))], lambda it: {value: len(it), uniq_exact_state: it})[1];
 
-CREATE MACRO uniqExactState(x) AS penstock_uniq_exact(list(DISTINCT penstock_canonical(x)));
-CREATE MACRO uniqExactMergeState(s) AS penstock_uniq_exact(flatten(list(penstock_part(s, 'uniq_exact_state', 'uniqExact'))));
+CREATE MACRO uniqExactState(x) AS penstock_uniq_exact(list(DISTINCT penstock_canonical(x)) FILTER (x IS NOT NULL));
+CREATE MACRO uniqExactMergeState(s) AS penstock_uniq_exact(list_distinct(flatten(list(penstock_part(s, 'uniq_exact_state', 'uniqExact')))));
 CREATE MACRO uniqExactMerge(s) AS list_unique(coalesce(flatten(list(penstock_part(s, 'uniq_exact_state', 'uniqExact'))), []))::BIGINT;
 
 -- The engine's own hash may change with its version, and the text of an instant does with the time zone.
@@ -72,13 +72,13 @@ CREATE MACRO penstock_hash(x) AS md5_number_lower(CASE
 
 -- The sketch is the 4096 least hashes. The more values there are, the smaller the last of those.
 CREATE MACRO penstock_uniq(hashes) AS
-  list_transform([list_sort(list_distinct(coalesce(hashes, [])))[:4096]], lambda it: {
+  list_transform([list_sort(coalesce(hashes, []))[:4096]], lambda it: {
     value: CASE WHEN len(it) < 4096 THEN len(it) ELSE greatest(4096, 4095 * pow(2, 64) / it[4096])::BIGINT END,
     uniq_state: it})[1];
 
-CREATE MACRO uniqState(x) AS penstock_uniq(list(DISTINCT penstock_hash(x)));
-CREATE MACRO uniqMergeState(s) AS penstock_uniq(flatten(list(penstock_part(s, 'uniq_state', 'uniq'))));
-CREATE MACRO uniqMerge(s) AS penstock_uniq(flatten(list(penstock_part(s, 'uniq_state', 'uniq')))).value;
+CREATE MACRO uniqState(x) AS penstock_uniq(list(DISTINCT penstock_hash(x)) FILTER (x IS NOT NULL));
+CREATE MACRO uniqMergeState(s) AS penstock_uniq(list_distinct(flatten(list(penstock_part(s, 'uniq_state', 'uniq')))));
+CREATE MACRO uniqMerge(s) AS penstock_uniq(list_distinct(flatten(list(penstock_part(s, 'uniq_state', 'uniq'))))).value;
 
 -- quantile_cont takes only a constant level, and a state brings its own. So its arithmetic is here, type by type.
 CREATE MACRO penstock_mix(low, high, share) AS low::DOUBLE * (1 - share) + high::DOUBLE * share;

@@ -130,8 +130,9 @@ func TestStateCalls(t *testing.T) {
 		`SELECT avgState(INTERVAL 1 DAY)`:                    `avgState needs a number`,
 		`SELECT quantileState('a')`:                          `quantileState needs a number, a date or a time, not VARCHAR`,
 		`SELECT quantileState(1, 90)`:                        `the level of a quantile must be from 0 to 1`,
-		`SELECT countState(DISTINCT 1) FILTER (true)`:        `countState takes neither DISTINCT nor ORDER BY`,
-		`SELECT sumState(i ORDER BY i) FROM range(2) t(i)`:   `sumState takes neither DISTINCT nor ORDER BY`,
+		`SELECT countState(DISTINCT 1) FILTER (true)`:        `countState cannot take DISTINCT`,
+		`SELECT sumState(i ORDER BY i) FROM range(2) t(i)`:   `sumState cannot take ORDER BY`,
+		`SELECT avgState(1) FILTER (random() < 0.5)`:         `cannot depend on chance`,
 		`SELECT quantileState(0.5)(1`:                        `syntax error`,
 		`SELECT quantileMerge(s) FROM (SELECT quantileState(1) AS s UNION ALL SELECT quantileState(1, 0.9))`: `these states have different levels`,
 	} {

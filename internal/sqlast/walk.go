@@ -88,7 +88,7 @@ func (w *walker) inspect(n tree, scope []string) {
 
 func (w *walker) expression(n tree, class string) {
 	name := strings.ToLower(n.text("function_name"))
-	w.refuseStateModifiers(n, name)
+	w.checkStateCall(n, name)
 	switch class {
 	case "PARAMETER":
 		w.query.Params[n.text("identifier")] = w.place(n)
