@@ -61,7 +61,7 @@ func (s *Session) openKept(ctx context.Context, step *plan.Step, snap *table.Sna
 		}
 		coming = append(coming, table.Written{Writer: sink.Pipe, Columns: s.Columns(sink)})
 	}
-	if pipe := step.Source.Kept.Unfilled(); pipe != "" && s.policy.Reuse != Nothing {
+	if pipe := step.Source.Kept.Unfilled(); pipe != "" && s.policy.Reuse != Nothing && (!s.policy.Staged || len(step.After) == 0) {
 		s.noteOnce(step, true, fmt.Sprintf("table %s lacks the rows of pipe %s, which has not run yet; run `penstock run %s`", step.Name, pipe, quote.Shell(pipe)))
 	}
 	return source.OpenKept(ctx, s.engine, snap, coming)

@@ -76,6 +76,7 @@ func (r *runner) settleWithoutRunning(t *task, p *plan.Plan) {
 	reason := whyNotRun(p, t.Step)
 	switch {
 	case t.Source == nil && reason == "":
+	case t.Source != nil && t.blocker != nil: // a table, whose writer has told why
 	case r.reportStopped(t, Node{Name: t.Name}):
 	case t.Source == nil:
 		r.end(t, Node{Name: t.Name, Status: Skipped, Note: reason})

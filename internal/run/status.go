@@ -57,7 +57,7 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 	statuses, byStep := []Status{}, map[*plan.Step]Status{}
 	for _, step := range p.Steps {
 		if step.Source != nil {
-			cause, causedBy := inheritedCause(step, byStep) // a table is as stale as its writers
+			cause, causedBy := inheritedCause(step.Needs(), byStep) // a table is as stale as its writers
 			byStep[step] = Status{Cause: cause, CausedBy: causedBy}
 			continue
 		}
@@ -69,7 +69,7 @@ func Statuses(ctx context.Context, session *compute.Session, cache *store.Store,
 		all[step].known = all[step].known && all[step].credited
 		status.Failed = failure != ""
 		if status.Cause = ownCause(session, all[step], last, failure); status.Cause == "" {
-			status.Cause, status.CausedBy = inheritedCause(step, byStep)
+			status.Cause, status.CausedBy = inheritedCause(all[step].dependsOn(byStep), byStep)
 		}
 		if status.Cause == "" {
 			status.Cause = otherCause(session, all[step], last)
@@ -133,8 +133,18 @@ func ownCause(session *compute.Session, t *task, last *goodState, failure string
 
 const neverRun = "it has never run"
 
-func inheritedCause(step *plan.Step, above map[*plan.Step]Status) (cause, causedBy string) {
-	for _, need := range step.Needs() {
+// dependsOn lists the steps whose staleness is the task's too. A table that is up to date needs nothing of the cache.
+func (t *task) dependsOn(statuses map[*plan.Step]Status) []*plan.Step {
+	if t.job == nil || !t.known {
+		return t.Needs()
+	}
+	return slices.DeleteFunc(slices.Clone(t.job.Steps()), func(step *plan.Step) bool {
+		return step.Source == nil && !statuses[step].Failed && len(step.Problems) == 0
+	})
+}
+
+func inheritedCause(needs []*plan.Step, above map[*plan.Step]Status) (cause, causedBy string) {
+	for _, need := range needs {
 		switch status := above[need]; {
 		case status.CausedBy != "":
 			return status.Cause, status.CausedBy

@@ -139,7 +139,8 @@ func acrossRows(n tree) string {
 }
 
 func (scope growths) union(n tree) Growth {
-	if all, _ := n["setop_all"].(bool); !all || !strings.HasPrefix(n.text("setop_type"), "UNION") {
+	// The tree leaves out a default, and ALL is that.
+	if n["setop_all"] == false || !strings.HasPrefix(n.text("setop_type"), "UNION") {
 		return breaks("it has an EXCEPT, an INTERSECT or a UNION without ALL")
 	}
 	whole := Growth{}
