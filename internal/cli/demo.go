@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"penstock/internal/demo"
 	"penstock/internal/diag"
+	"penstock/internal/ingest"
 	"penstock/internal/project"
 	"penstock/internal/run"
 	"penstock/internal/workspace"
@@ -48,6 +50,15 @@ func (a *app) makeDemo(command *cobra.Command) error {
 		return diag.Usagef("%v", err)
 	}
 	a.console.print("made a shop in " + a.dir)
+	// An append and a run read different files, so each needs an engine of its own.
+	err := a.inWorkspace(command.Context(), false, func(w *workspace.Workspace) error {
+		events := ingest.File{Table: demo.EventsTable, Path: "-", Input: bytes.NewReader(demo.Events())}
+		_, err := ingest.Append(command.Context(), w, a.request.environment, events)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	return a.inWorkspace(command.Context(), false, func(w *workspace.Workspace) error {
 		if _, err := workspace.WriteSchemas(w.Root); err != nil {
 			return err

@@ -30,6 +30,7 @@ type Columns struct {
 // Column has its own description, or else that of the column whose values it passes on.
 type Column struct {
 	tabular.Column
+	State         string `json:"state,omitempty" doc:"Set for a state, to its own type. The other is that of its value."`
 	Description   string `json:"description"`
 	InheritedFrom string `json:"inherited_from,omitempty"`
 }
@@ -57,7 +58,7 @@ func (s *Service) Columns(ctx context.Context, t Target) (described Columns, err
 			status.Before = status.Last
 		}
 		previous, _ := sc.session.CreditOf(status.Before)
-		described.Previous = previous.Columns
+		described.Previous = tabular.Shown(previous.Columns)
 		return err
 	})
 	return described, err
@@ -80,7 +81,10 @@ func (h heritage) of(ctx context.Context, step *plan.Step) ([]Column, error) {
 	}
 	own, columns := h.manual.At(step.Address), []Column{}
 	for i, column := range h.session.Columns(step) {
-		columns = append(columns, Column{Column: column, Description: own.Of(column.Name)})
+		columns = append(columns, Column{Column: column.Shown(), Description: own.Of(column.Name)})
+		if column.IsState() {
+			columns[i].State = column.Type
+		}
 		for j := 0; i < len(origins) && j < len(origins[i]) && columns[i].Description == ""; j++ {
 			if err := h.inherit(ctx, &columns[i], origins[i][j]); err != nil {
 				return nil, err

@@ -2,6 +2,8 @@ package preview
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -23,6 +25,7 @@ type wish struct {
 type keeper struct {
 	pool   *workspace.Pool
 	cached func()
+	churn  *churn
 	next   chan wish
 	cancel context.CancelFunc
 	done   chan struct{}
@@ -35,7 +38,7 @@ type keeper struct {
 
 func startKeeper(root string, cached func()) *keeper {
 	ctx, cancel := context.WithCancel(context.Background())
-	k := &keeper{pool: workspace.NewPool(root), cached: cached, next: make(chan wish, 1), cancel: cancel, done: make(chan struct{})}
+	k := &keeper{pool: workspace.NewPool(root), cached: cached, churn: newChurn(), next: make(chan wish, 1), cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(k.done)
 		lowerPriority()
@@ -75,19 +78,18 @@ func (k *keeper) fulfil(ctx context.Context, w *workspace.Workspace, t Target) e
 	if err != nil || len(k.next) > 0 {
 		return err
 	}
-	session, err := w.Session(ctx, sc.plan, workspace.Browsing(), &watcher{})
-	if err != nil {
+	if sc.session, err = w.Session(ctx, sc.plan, workspace.Browsing(), &watcher{}); err != nil {
 		return err
 	}
-	steps := session.WorthKeeping(ctx, sc.step.Rows())
+	steps := slices.DeleteFunc(sc.session.WorthKeeping(ctx, sc.step.Rows()), func(step *plan.Step) bool { return k.churn.streaming(sc.compiler.Environment, step) })
 	for _, step := range steps {
 		if len(k.next) > 0 {
 			break
 		}
-		if err := k.keep(ctx, session, step); err != nil {
+		if err := k.keep(ctx, sc.session, step); err != nil {
 			return err
 		}
-		if err := w.Store.Facts.Flush(); err != nil {
+		if err := errors.Join(w.Store.Facts.Flush(), k.churn.stored(sc, step)); err != nil {
 			return err
 		}
 		k.cached()

@@ -44,6 +44,8 @@ type Rows struct {
 	Rows    [][]*string      `json:"rows" doc:"Each cell as text with every digit, or null."`
 	IDs     []int64          `json:"ids,omitempty" doc:"Each row's place in the whole result, from 0, once that is stored."`
 	Edition string           `json:"edition,omitempty" doc:"Pages fit together only if this is the same."`
+	Live    bool             `json:"live,omitempty" doc:"They come from a kept table, so they can change at any moment."`
+	Held    string           `json:"held,omitempty" doc:"Names this version of live rows, once it is stored."`
 	More    bool             `json:"more"`
 	// Total counts the chosen rows and All those of the whole result, when that is known without a scan.
 	Total *int64 `json:"total,omitempty"`
@@ -85,8 +87,9 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 	}
 	step := rows.Step()
 	answer.Standing, answer.Key, answer.Address, answer.Sample = standing, sc.key, sc.step.Rows().Address, samples(step)
+	answer.Live = standing.State != "stale" && isLive(sc.step)
 	if err := rows.Choose(ctx, sc.compiler, paging.Sample, paging.Search); err != nil {
-		answer.Columns = rows.Columns
+		answer.Columns = tabular.Shown(rows.Columns)
 		return err
 	}
 	window := sample.Window{Offset: min(paging.Offset, farthest), Limit: Limit, Clip: Clip + 1}
@@ -95,7 +98,7 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 	} else if paging.View != nil {
 		window.Limit = ViewLimit
 	}
-	if paging.needsStoring(ctx, rows, standing) {
+	if paging.needsStoring(ctx, rows, standing, answer.Live) {
 		if err := s.store(ctx, sc, rows); err != nil {
 			return err
 		}
@@ -106,16 +109,19 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 		return err
 	})
 	if _, unfit := errors.AsType[*explore.Unfit](err); err == nil || unfit {
-		answer.Columns = rows.Columns
+		answer.Columns = tabular.Shown(rows.Columns)
 	}
 	if err != nil {
 		return err
 	}
 	answer.Rows, answer.IDs, answer.More, answer.Total = append(answer.Rows, page.Cells...), page.IDs, page.More, page.Total
+	if answer.Live && answer.Edition != "" {
+		answer.Held = sc.session.Key(step)
+	}
 	if answer.All = rowsOf(sc.session, step); !rows.Chosen() && answer.Total == nil {
 		answer.Total = answer.All
 	}
-	if paging.Offset > 0 || standing.State == "stale" || paging.Failing != "" {
+	if paging.Offset > 0 || paging.Held != "" || standing.State == "stale" || paging.Failing != "" {
 		return nil
 	}
 	err = sc.session.Recall(ctx, step)
@@ -125,8 +131,8 @@ func (s *Service) page(ctx context.Context, sc *scene, paging Paging, watcher *w
 	return err
 }
 
-// needsStoring reports whether the page needs rows that have an identity. A large draft changes too often for that to be worth the wait.
-func (p Paging) needsStoring(ctx context.Context, rows *explore.Rows, standing Standing) bool {
+// needsStoring reports whether the page needs rows that have an identity. A large draft, and live rows, change too often for that to be worth the wait.
+func (p Paging) needsStoring(ctx context.Context, rows *explore.Rows, standing Standing, live bool) bool {
 	switch small := !rows.Step().Large(); {
 	case p.View != nil:
 		return p.Offset > 0 || p.Sample.Rows == sample.Random
@@ -135,7 +141,7 @@ func (p Paging) needsStoring(ctx context.Context, rows *explore.Rows, standing S
 	case p.Query != nil && small && rows.Draws(ctx): // its chart and its download must show these very rows
 		return true
 	default:
-		return rows.Chosen() && (standing.State == "valid" || small)
+		return rows.Chosen() && !live && (standing.State == "valid" || small)
 	}
 }
 
@@ -151,7 +157,7 @@ func (s *Service) store(ctx context.Context, sc *scene, rows *explore.Rows) erro
 		return err
 	}
 	defer s.keeper.cached()
-	return errors.Join(sc.Store.Facts.Flush(), sc.Store.Results.Trim(sc.Project.CacheSize))
+	return errors.Join(sc.Store.Facts.Flush(), s.keeper.churn.stored(sc, sc.plan.Steps...), sc.Store.Results.Trim(sc.Project.CacheSize))
 }
 
 // sampling holds the reading of stored rows to the shorter time limit. Computing them has that of a preview.

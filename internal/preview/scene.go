@@ -12,13 +12,15 @@ import (
 	"penstock/internal/workspace"
 )
 
-// Target names the rows of a box or, with no pipe, of a source.
+// Target names the rows of a box or, with no pipe, of a source or a kept table.
 type Target struct {
 	Subject
 	Box string `json:"box"`
 	// Stale asks for the box's last good result instead, and Failing for what fails a test.
 	Stale   bool   `json:"stale,omitempty"`
 	Failing string `json:"failing,omitempty" doc:"A test's id."`
+	// Held is from an earlier page. It asks for that version of live rows, for as long as the cache has it.
+	Held string `json:"held,omitempty" pattern:"^[0-9a-z]*$" maxLength:"100"`
 	// View and Query each stand in the place of a pipe, and read no development sample. Box then only names a download.
 	View  *view.View `json:"view,omitempty"`
 	Query *Query     `json:"query,omitempty"`
@@ -119,8 +121,8 @@ func (t Target) stage(ctx context.Context, w *workspace.Workspace, policy comput
 
 // rowsOf is nil unless a bound step's rows have been counted.
 func rowsOf(session *compute.Session, step *plan.Step) *int64 {
-	if step.Source != nil && !step.Sample.Partial() {
-		return &session.Table(step).Rows
+	if step.Source != nil && !step.Sample.Partial() && session.Table(step) != nil {
+		return session.Table(step).Count()
 	}
 	return session.Kept(step).Rows
 }

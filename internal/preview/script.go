@@ -2,6 +2,7 @@ package preview
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"penstock/internal/plan"
 	"penstock/internal/quote"
 	"penstock/internal/secret"
+	"penstock/internal/sqlast"
 )
 
 // Section is a statement of a pipe's script. The sections in order run in a DuckDB shell.
@@ -30,6 +32,13 @@ func script(session *compute.Session, p *plan.Plan, canvas *plan.Canvas, timezon
 			sections = append(sections, Section{Box: boxes[step], SQL: statement(session, step, secrets)})
 		}
 	}
+	var all strings.Builder
+	for _, section := range sections {
+		all.WriteString(section.SQL + "\n")
+	}
+	if macros := sqlast.StateMacros(all.String()); macros != "" {
+		sections = slices.Insert(sections, 1, Section{SQL: strings.TrimSpace(macros)})
+	}
 	if output := canvas.Box(canvas.Output); output != nil && session.Columns(output.Step) != nil {
 		sections = append(sections, Section{SQL: "FROM " + output.Step.Rows().Table + ";"})
 	}
@@ -40,6 +49,8 @@ func statement(session *compute.Session, step *plan.Step, secrets secret.Set) st
 	switch {
 	case session.Columns(step) == nil:
 		return fmt.Sprintf("-- %s cannot be compiled yet.", strconv.Quote(step.Name))
+	case step.To != nil:
+		return fmt.Sprintf("-- %s keeps the rows of %s in the table %s.", strconv.Quote(step.Name), strconv.Quote(step.Rows().Name), strconv.Quote(step.To.Name))
 	case step.Export != nil:
 		// Run by hand, a COPY would replace the file without its tests.
 		return fmt.Sprintf("-- %s writes the rows of %s to %s.", strconv.Quote(step.Name), strconv.Quote(step.Rows().Name), strconv.Quote(step.Export.Shown))

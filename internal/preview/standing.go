@@ -51,6 +51,12 @@ func (sc *scene) open(ctx context.Context, t Target) (*explore.Rows, Standing, e
 		return sc.openStale(ctx)
 	}
 	goal := sc.plan.Goals[0].Rows()
+	if held, err := sc.session.Earlier(ctx, goal, t.Held); err != nil {
+		return nil, Standing{}, err
+	} else if held != nil {
+		held.Samples = goal.Samples
+		return explore.Of(sc.session, held), standing, nil
+	}
 	if sound, err := sc.session.Bind(ctx, goal); err != nil {
 		return nil, Standing{}, err
 	} else if !sound {

@@ -50,6 +50,7 @@ func (v View) Pipe(columns []tabular.Column, declared ...project.Declaration) (P
 	d := &draft{View: v, columns: columns}
 	d.call(declared)
 	d.compute()
+	d.showStates()
 	for _, stage := range []func() error{d.filter, d.pivot, d.sort} {
 		if err := stage(); err != nil {
 			return Pipe{}, err
@@ -115,6 +116,20 @@ func (d *draft) compute() {
 			columns.Items, names, blamed = append(columns.Items, expression), append(names, f.Name), append(blamed, nth("fields", next))
 		}
 		d.add("computed", "compute", mapping(columns), blamed...)
+	}
+}
+
+// showStates puts the value of each state in its place, since that is what the user sees, filters and sums.
+func (d *draft) showStates() {
+	values := &yamldoc.Tree{Kind: yamldoc.Map, Key: "columns", Tall: true}
+	for _, c := range d.columns {
+		if c.IsState() {
+			values.Items = append(values.Items, scalar(c.ShownSQL(jinja.Identifier(c.Name))).Under(jinja.Verbatim(c.Name)))
+		}
+	}
+	if len(values.Items) > 0 {
+		d.columns = tabular.Shown(d.columns)
+		d.add("state_values", "compute", mapping(values), slices.Repeat([]string{"source"}, len(values.Items))...)
 	}
 }
 

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { Route, Switch } from "wouter";
 import { useProjectQuery } from "./api/queries";
 import { EditorPage } from "./editor/EditorPage";
+import { EndpointPage } from "./endpoint/EndpointPage";
 import { ExplorePage } from "./explore/ExplorePage";
 import { FilePage } from "./home/FilePage";
 import { Home } from "./home/Home";
@@ -11,6 +12,7 @@ import { Uploads } from "./home/Uploads";
 import { QueryPage } from "./query/QueryPage";
 import { Preparations } from "./results/Downloads";
 import { restoreDocuments } from "./state/keeping";
+import { TablePage } from "./table/TablePage";
 import { Questions } from "./ui/ask";
 import { Notice } from "./ui/Notice";
 import { Page } from "./ui/Page";
@@ -35,6 +37,8 @@ export function App(): ReactNode {
           {({ pipe, within = "" }) => <EditorPage key={`${pipe}/${within}`} pipe={nameIn(pipe)} within={nameIn(within)} />}
         </Route>
         <Route path="/sources/:name">{({ name }) => <SourcePage key={name} name={nameIn(name)} />}</Route>
+        <Route path="/tables/:name">{({ name }) => <TablePage key={name} name={nameIn(name)} />}</Route>
+        <Route path="/endpoints/:name">{({ name }) => <EndpointPage key={name} name={nameIn(name)} />}</Route>
         <Route path="/files/:path">{({ path }) => <FilePage key={path} path={nameIn(path)} />}</Route>
         <Route path="/explore" component={ExplorePage} />
         <Route path="/viewer" component={ViewerPage} />

@@ -1,13 +1,23 @@
 import { create } from "zustand";
-import { coalesced } from "../state/coalesce";
+import { coalesced, paced } from "../state/coalesce";
 import { queryClient, topics } from "./queries";
 import type { Versions } from "./schema";
 
 /** Each count grows when something of its kind may have changed. */
-export const useChanges = create<Versions & { connected: boolean }>(() => ({ files: 0, cache: 0, jobs: 0, connected: true }));
+export const useChanges = create<Versions & { connected: boolean }>(() => ({
+  files: 0,
+  cache: 0,
+  jobs: 0,
+  tables: 0,
+  connected: true,
+}));
 
 const refreshers = Object.entries(topics).flatMap(([topic, names]) =>
-  names.map((name) => ({ topic, refresh: coalesced(() => queryClient.invalidateQueries({ queryKey: [name] })) })),
+  names.map((name) => {
+    // Under ingestion, tables never stop changing.
+    const limited = topic === "tables" ? paced : coalesced;
+    return { topic, refresh: limited(() => queryClient.invalidateQueries({ queryKey: [name] })) };
+  }),
 );
 
 export function announce(topic: keyof Versions): void {
@@ -30,7 +40,7 @@ export function followChanges(): void {
     };
     stream.onmessage = (event: MessageEvent<string>) => {
       const versions: Versions = JSON.parse(event.data);
-      for (const topic of ["files", "cache", "jobs"] as const) {
+      for (const topic of Object.keys(topics) as (keyof Versions)[]) {
         if (seen === "missed" || (seen !== "nothing" && seen[topic] !== versions[topic])) announce(topic);
       }
       seen = versions;

@@ -19,9 +19,10 @@ export const queryClient = new QueryClient({ defaultOptions: { queries: { retry:
 
 /** The queries that each kind of change puts out of date. */
 export const topics: Record<keyof Versions, string[]> = {
-  files: ["project", "overview", "saved-views", "reading", "views", "charts", "table-columns"],
+  files: ["project", "overview", "saved-views", "reading", "views", "charts", "table-columns", "table", "endpoint"],
   cache: [],
-  jobs: ["runs"],
+  jobs: ["runs", "table"],
+  tables: ["table", "overview"],
 };
 
 // A run from the command line tells the server nothing.

@@ -209,6 +209,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/endpoint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe an endpoint as it is served */
+        get: operations["get-endpoint"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/figures/{panel}": {
         parameters: {
             query?: never;
@@ -539,6 +556,76 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell how a kept table stands */
+        get: operations["get-table"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/table/rollbacks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a table the rows of an earlier version, as a new one */
+        post: operations["roll-back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the API tokens, without their secrets */
+        get: operations["list-tokens"];
+        put?: never;
+        /** Make an API token, whose secret is given this once */
+        post: operations["create-token"];
+        /** Revoke an API token */
+        delete: operations["revoke-token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/traffic": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count and time the requests to an endpoint, or the posts to a table */
+        get: operations["get-traffic"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/values/{panel}": {
         parameters: {
             query?: never;
@@ -595,6 +682,110 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AccessFigures: {
+            /** Format: date-time */
+            last?: string;
+            minutes: components["schemas"]["AccessMinute"][];
+            /** Format: date-time */
+            since: string;
+            total: components["schemas"]["AccessTally"];
+        };
+        AccessMade: {
+            append?: string[];
+            /** Format: date-time */
+            created: string;
+            /** Format: date-time */
+            expires?: string;
+            fixed?: {
+                [key: string]: string[];
+            };
+            /** @description The secret's first characters. */
+            hint: string;
+            metrics?: boolean;
+            name: string;
+            rate?: string;
+            read?: string[];
+            /** Format: date-time */
+            revoked?: string;
+            secret: string;
+            /** @enum {string} */
+            status: "active" | "expired" | "revoked";
+        };
+        AccessMinute: {
+            /** Format: date-time */
+            at: string;
+            /**
+             * Format: int64
+             * @description Answered with 5xx.
+             */
+            failed: number;
+            /** Format: double */
+            p50: number;
+            /** Format: double */
+            p95: number;
+            /** Format: double */
+            p99: number;
+            /**
+             * Format: int64
+             * @description Answered with 4xx.
+             */
+            refused: number;
+            /** Format: int64 */
+            requests: number;
+        };
+        AccessRequest: {
+            append?: string[];
+            /** @description A length of time such as 30d, or the date or time at which it stops working. */
+            expires?: string;
+            fixed?: {
+                [key: string]: string[];
+            };
+            metrics?: boolean;
+            name: string;
+            /** @description The most requests, such as 100/s, 600/m or 1000/h. */
+            rate?: string;
+            read?: string[];
+        };
+        AccessTally: {
+            /**
+             * Format: int64
+             * @description Answered with 5xx.
+             */
+            failed: number;
+            /** Format: double */
+            p50: number;
+            /** Format: double */
+            p95: number;
+            /** Format: double */
+            p99: number;
+            /**
+             * Format: int64
+             * @description Answered with 4xx.
+             */
+            refused: number;
+            /** Format: int64 */
+            requests: number;
+        };
+        AccessToken: {
+            append?: string[];
+            /** Format: date-time */
+            created: string;
+            /** Format: date-time */
+            expires?: string;
+            fixed?: {
+                [key: string]: string[];
+            };
+            /** @description The secret's first characters. */
+            hint: string;
+            metrics?: boolean;
+            name: string;
+            rate?: string;
+            read?: string[];
+            /** Format: date-time */
+            revoked?: string;
+            /** @enum {string} */
+            status: "active" | "expired" | "revoked";
+        };
         Bundle: {
             script: string;
         };
@@ -774,6 +965,25 @@ export interface components {
             shape: "null" | "text" | "list" | "map";
             text?: string;
         };
+        Endpoint: {
+            /** @description Empty if they are not known. */
+            columns: components["schemas"]["TabularColumn"][];
+            description: string;
+            /** @description An earlier version is served in its place. */
+            last_good?: boolean;
+            name: string;
+            params: components["schemas"]["EndpointParam"][];
+            pipe: string;
+            /** @description Those of the saved version. */
+            problems: components["schemas"]["DiagDiagnostic"][];
+        };
+        EndpointParam: {
+            default?: string;
+            list?: boolean;
+            name: string;
+            required?: boolean;
+            type: string;
+        };
         Failure: {
             current?: components["schemas"]["FolderFile"];
             hint?: string;
@@ -923,6 +1133,7 @@ export interface components {
             environment?: string;
             /** @description A test's id. */
             failing?: string;
+            held?: string;
             /** @description The nodes that the drafts rename or delete, by path. */
             moves?: {
                 [key: string]: {
@@ -953,6 +1164,8 @@ export interface components {
             description: string;
             inherited_from?: string;
             name: string;
+            /** @description Set for a state, to its own type. The other is that of its value. */
+            state?: string;
             type: string;
         };
         PreviewColumns: {
@@ -976,6 +1189,7 @@ export interface components {
             failing?: string;
             /** @enum {string} */
             format: "csv" | "xlsx" | "export";
+            held?: string;
             /** @description The nodes that the drafts rename or delete, by path. */
             moves?: {
                 [key: string]: {
@@ -1065,6 +1279,7 @@ export interface components {
             environment?: string;
             /** @description A test's id. */
             failing?: string;
+            held?: string;
             /** @description The nodes that the drafts rename or delete, by path. */
             moves?: {
                 [key: string]: {
@@ -1095,6 +1310,7 @@ export interface components {
             environment?: string;
             /** @description A test's id. */
             failing?: string;
+            held?: string;
             /** @description The nodes that the drafts rename or delete, by path. */
             moves?: {
                 [key: string]: {
@@ -1140,6 +1356,7 @@ export interface components {
             environment?: string;
             /** @description A test's id. */
             failing?: string;
+            held?: string;
             /** @description The nodes that the drafts rename or delete, by path. */
             moves?: {
                 [key: string]: {
@@ -1209,9 +1426,13 @@ export interface components {
             columns: components["schemas"]["TabularColumn"][];
             /** @description Pages fit together only if this is the same. */
             edition?: string;
+            /** @description Names this version of live rows, once it is stored. */
+            held?: string;
             /** @description Each row's place in the whole result, from 0, once that is stored. */
             ids?: number[];
             key: string;
+            /** @description They come from a kept table, so they can change at any moment. */
+            live?: boolean;
             more: boolean;
             notes: components["schemas"]["PreviewNote"][];
             problems: components["schemas"]["PreviewProblem"][];
@@ -1268,6 +1489,7 @@ export interface components {
             environment?: string;
             /** @description A test's id. */
             failing?: string;
+            held?: string;
             /** @description The nodes that the drafts rename or delete, by path. */
             moves?: {
                 [key: string]: {
@@ -1319,6 +1541,12 @@ export interface components {
             tables: components["schemas"]["Table"][];
             templates: components["schemas"]["Definition"][];
         };
+        Rollback: {
+            environment?: string;
+            name: string;
+            /** Format: int64 */
+            version: number;
+        };
         RunLog: {
             /** Format: date-time */
             at?: string;
@@ -1338,6 +1566,7 @@ export interface components {
             rows: number | null;
             sampled?: boolean;
             status: string;
+            table?: string;
             tests?: components["schemas"]["RunTest"][];
         };
         RunStatement: {
@@ -1481,6 +1710,38 @@ export interface components {
             /** @description The table whose quarantine it is. */
             of?: string;
         };
+        TableState: {
+            /** Format: date-time */
+            changed?: string;
+            columns: components["schemas"]["TabularColumn"][];
+            definition: string;
+            description?: string;
+            key?: string[];
+            name: string;
+            problems?: components["schemas"]["DiagDiagnostic"][];
+            /** Format: int64 */
+            quarantined: number;
+            retention?: string;
+            /** Format: int64 */
+            rows: number | null;
+            /** @description It changes when the rows or the definition do. */
+            stamp: string;
+            /** Format: int64 */
+            version: number;
+            /** @description Newest first. */
+            versions: components["schemas"]["TableVersion"][];
+            writers: components["schemas"]["WorkspaceWriterInfo"][];
+        };
+        TableVersion: {
+            /** Format: date-time */
+            at: string;
+            cause: string;
+            note: string;
+            /** Format: int64 */
+            rows: number;
+            /** Format: int64 */
+            version: number;
+        };
         TabularColumn: {
             name: string;
             type: string;
@@ -1500,6 +1761,8 @@ export interface components {
             files: number;
             /** Format: int64 */
             jobs: number;
+            /** Format: int64 */
+            tables: number;
         };
         View: {
             chart?: components["schemas"]["Chart"];
@@ -1585,6 +1848,17 @@ export interface components {
             level: string;
             message: string;
         };
+        WorkspaceWriterInfo: {
+            /** Format: date-time */
+            at?: string;
+            cause?: string;
+            current: boolean;
+            failure?: string;
+            note?: string;
+            pipe: string;
+            /** Format: int64 */
+            rows: number | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -1592,6 +1866,12 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type AccessFigures = components['schemas']['AccessFigures'];
+export type AccessMade = components['schemas']['AccessMade'];
+export type AccessMinute = components['schemas']['AccessMinute'];
+export type AccessRequest = components['schemas']['AccessRequest'];
+export type AccessTally = components['schemas']['AccessTally'];
+export type AccessToken = components['schemas']['AccessToken'];
 export type Bundle = components['schemas']['Bundle'];
 export type Change = components['schemas']['Change'];
 export type Chart = components['schemas']['Chart'];
@@ -1612,6 +1892,8 @@ export type EditNode = components['schemas']['EditNode'];
 export type EditOutline = components['schemas']['EditOutline'];
 export type EditPlace = components['schemas']['EditPlace'];
 export type EditValue = components['schemas']['EditValue'];
+export type Endpoint = components['schemas']['Endpoint'];
+export type EndpointParam = components['schemas']['EndpointParam'];
 export type Failure = components['schemas']['Failure'];
 export type FolderFile = components['schemas']['FolderFile'];
 export type HandoutTicket = components['schemas']['HandoutTicket'];
@@ -1660,6 +1942,7 @@ export type PreviewTarget = components['schemas']['PreviewTarget'];
 export type PreviewTest = components['schemas']['PreviewTest'];
 export type PreviewWritten = components['schemas']['PreviewWritten'];
 export type Project = components['schemas']['Project'];
+export type Rollback = components['schemas']['Rollback'];
 export type RunLog = components['schemas']['RunLog'];
 export type RunNode = components['schemas']['RunNode'];
 export type RunStatement = components['schemas']['RunStatement'];
@@ -1680,6 +1963,8 @@ export type StatsStatistics = components['schemas']['StatsStatistics'];
 export type StatsValue = components['schemas']['StatsValue'];
 export type StoreRun = components['schemas']['StoreRun'];
 export type Table = components['schemas']['Table'];
+export type TableState = components['schemas']['TableState'];
+export type TableVersion = components['schemas']['TableVersion'];
 export type TabularColumn = components['schemas']['TabularColumn'];
 export type TabularFact = components['schemas']['TabularFact'];
 export type Uploaded = components['schemas']['Uploaded'];
@@ -1694,6 +1979,7 @@ export type WorkspaceListedRun = components['schemas']['WorkspaceListedRun'];
 export type WorkspaceReadColumn = components['schemas']['WorkspaceReadColumn'];
 export type WorkspaceReading = components['schemas']['WorkspaceReading'];
 export type WorkspaceRemark = components['schemas']['WorkspaceRemark'];
+export type WorkspaceWriterInfo = components['schemas']['WorkspaceWriterInfo'];
 export type $defs = Record<string, never>;
 export interface operations {
     bundle: {
@@ -2120,6 +2406,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PreviewDraft"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "get-endpoint": {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Endpoint"];
                 };
             };
             /** @description Error */
@@ -2959,6 +3276,196 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StatsStatistics"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "get-table": {
+        parameters: {
+            query: {
+                name: string;
+                environment?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "roll-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rollback"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "list-tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessToken"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "create-token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccessRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessMade"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "revoke-token": {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "get-traffic": {
+        parameters: {
+            query: {
+                name: string;
+                kind: "endpoint" | "table";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessFigures"];
                 };
             };
             /** @description Error */

@@ -35,7 +35,7 @@ export function RowsChart({ previewer, box, output, host, columns, excuse }: Pro
   const [held, hold] = useState<Charted>();
   const ready = hasRows && look && rows && saved;
   if (ready && (held?.rows !== rows || held.saved !== saved)) {
-    const { sample: _sample, search: _search, failing, ...target } = look;
+    const { sample: _sample, search: _search, held: _held, failing, ...target } = look;
     hold({
       target: { ...target, stale: target.stale || undefined },
       rows,

@@ -1,10 +1,12 @@
 import { createStore, type StoreApi } from "zustand";
 import { useChanges } from "../api/changes";
 import { answer, api } from "../api/client";
-import type { PreviewDraft, PreviewSubject } from "../api/schema";
+import { currentProject } from "../api/queries";
+import type { PlanBox, PreviewDraft, PreviewSubject } from "../api/schema";
+import { roleOf } from "../canvas/kinds";
 import { place } from "../canvas/layout";
 import { moveCharts } from "../state/charts";
-import { coalesced } from "../state/coalesce";
+import { coalesced, paced } from "../state/coalesce";
 import { type Document, type Positions, textChanged } from "../state/document";
 import { inTurn, readDocument, useDocuments } from "../state/documents";
 import { Previewer, type View } from "../state/previewer";
@@ -12,6 +14,7 @@ import { carries, moveSample } from "../state/samples";
 import { complain } from "../ui/toast";
 import { Feedback, patience } from "./Feedback";
 import { isTable, renamed, steady, vertices } from "./graph";
+import { offeredAs } from "./offers";
 import { boxOf, datasetOf, initial, nodeShown, outputOf, type State, showsSaved, type Tab, withRowsOf } from "./state";
 import { fileOfPipe, subjectOf } from "./subject";
 
@@ -64,6 +67,7 @@ export class Editor {
       }),
       useChanges.subscribe((now, before) => {
         if (now.jobs !== before.jobs) void this.readJobs();
+        if (now.tables !== before.tables) void this.tablesChanged();
         if (now.files !== before.files) void this.filesChanged();
         else if (now.cache !== before.cache) void this.feedback.check();
       }),
@@ -107,6 +111,13 @@ export class Editor {
     // The check is of the draft, and tells nothing of the saved files' rows.
     if (showsSaved(this.state)) void this.feedback.preview();
     await this.feedback.check();
+  });
+
+  /** Any pipe may read a table by way of another, so only one that reads nothing but files is spared the check. */
+  private readonly tablesChanged = paced(async () => {
+    const isLive = (box: PlanBox): boolean => ["table", "pipe", "input"].includes(roleOf(currentProject(), box));
+    if (!this.state.checking && (offeredAs(this.state, "to") || this.state.draft?.boxes.some(isLive)))
+      await this.feedback.check();
   });
 
   private textChanged(): void {

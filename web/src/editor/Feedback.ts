@@ -89,10 +89,11 @@ export class Feedback {
       if (!facts.stale) previewer.again({ stale: false });
     } else if (
       rows.key !== (facts.key ?? "") ||
-      (rows.key && (rows.state === "valid") !== Boolean(facts.valid)) ||
+      // A server that keeps a table current makes its pipe's nodes valid with no run, and so with no result to show.
+      (rows.key && (rows.state === "valid") !== Boolean(facts.valid && facts.run)) ||
       (rows.run && rows.run.id !== facts.run)
     ) {
-      void this.preview();
+      if (!rows.live || !previewer.holdsBack()) void this.preview();
     } else if (facts.rows !== undefined && isPlain(look)) previewer.counted(look, facts.rows);
   }
 

@@ -9,7 +9,7 @@ import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Status } from "../ui/Status";
 import { complain } from "../ui/toast";
-import { fileUrl, nameOfFile, pipeUrl, sourceUrl } from "../ui/urls";
+import { definitionUrl, fileUrl, nameOfFile, pipeUrl, sourceUrl } from "../ui/urls";
 import { newPipe } from "./newPipe";
 import { Panel } from "./Panel";
 import { ProjectGraph } from "./ProjectGraph";
@@ -61,7 +61,7 @@ export function Home(): ReactNode {
                 {overview.problems.map(({ file = "", line, message }) => (
                   <Notice key={`${file}${line}${message}`} tone="bad">
                     {/\.ya?ml$/i.test(file) ? (
-                      <Link className="underline" href={file.startsWith("pipes/") ? pipeUrl(nameOfFile(file)) : fileUrl(file)}>
+                      <Link className="underline" href={definitionUrl(file, line)}>
                         {file}:{line ?? 1}
                       </Link>
                     ) : (

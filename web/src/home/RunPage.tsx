@@ -7,7 +7,7 @@ import { count, duration, moment } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Status } from "../ui/Status";
-import { pipeUrl } from "../ui/urls";
+import { pipeUrl, tableUrl } from "../ui/urls";
 import { Panel } from "./Panel";
 
 export function RunPage({ id }: { id: string }): ReactNode {
@@ -75,7 +75,7 @@ function NodeRow({ node }: { node: RunNode }): ReactNode {
     <tr>
       <td>
         {name ? (
-          <Link className="link" href={pipeUrl(pipe, "", name)}>
+          <Link className="link" href={node.table ? tableUrl(node.table) : pipeUrl(pipe, "", name)}>
             {node.name}
           </Link>
         ) : (
@@ -89,7 +89,10 @@ function NodeRow({ node }: { node: RunNode }): ReactNode {
         {node.rows?.toLocaleString("en") ?? <span className="text-quiet">not counted</span>}
       </td>
       <td className={node.error ? "text-bad" : "text-quiet"}>
-        {node.error ?? [node.file, node.sampled && "from a sample", node.note, tests].filter(Boolean).join(" · ")}
+        {node.error ??
+          [node.file, node.table && `table ${node.table}`, node.sampled && "from a sample", node.note, tests]
+            .filter(Boolean)
+            .join(" · ")}
       </td>
     </tr>
   );

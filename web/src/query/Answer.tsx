@@ -35,8 +35,8 @@ export function Answer({ previewer, seconds, trouble, onRefresh }: Props): React
         <TableOrChart rows="Table" charting={charting} onChange={setCharting} />
         {seconds !== undefined && <span className="text-quiet tabular-nums">Answered in {duration(seconds)}</span>}
         {seconds !== undefined && onRefresh && (
-          <span className="truncate text-warn" title="A chart or a download reads the files as they are now.">
-            Files may have changed since.{" "}
+          <span className="truncate text-warn" title="A chart or a download reads them as they are now.">
+            {shown?.rows.live ? "Tables" : "Files"} may have changed since.{" "}
             <button type="button" className="link" onClick={onRefresh}>
               Run again
             </button>

@@ -17,7 +17,7 @@ export const columnsOf = (environment: string, source: string) =>
   queryOptions({
     queryKey: ["table-columns", environment, source],
     queryFn: () => answer(api.POST("/api/columns", { body: { environment, box: source, view: { source } } })),
-    select: ({ columns }) => columns.map(({ name, type }) => ({ value: name, detail: typeName(type) })),
+    select: ({ columns }) => columns.map(({ name, type, state = type }) => ({ value: name, detail: typeName(state) })),
     staleTime: Infinity,
   });
 

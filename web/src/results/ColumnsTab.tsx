@@ -65,7 +65,7 @@ function Columns({ dataset }: { dataset: string }): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {columns.map(({ name, type, description, inherited_from }, i) => (
+            {columns.map(({ name, type, state = type, description, inherited_from }, i) => (
               <tr key={name} className="*:py-1 *:align-middle">
                 <td className="text-right text-quiet tabular-nums">{i + 1}</td>
                 <td>
@@ -78,8 +78,8 @@ function Columns({ dataset }: { dataset: string }): ReactNode {
                     {name}
                   </button>
                 </td>
-                <td className="max-w-32 truncate text-quiet" title={type}>
-                  {typeName(type)}
+                <td className="max-w-32 truncate text-quiet" title={state}>
+                  {typeName(state)}
                 </td>
                 <td className="min-w-36">
                   <Description

@@ -1,4 +1,4 @@
-import { CircleCheck, Eye, History, type LucideIcon } from "lucide-react";
+import { CircleCheck, Eye, History, type LucideIcon, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useStore } from "zustand";
@@ -76,6 +76,7 @@ export function Header({ previewer, box, whole, plain, children, actions }: Prop
   const rows = useStore(previewer.store, ({ latest }) =>
     latest?.look.box === box && latest?.rows?.columns.length ? latest.rows : undefined,
   );
+  const behind = useStore(previewer.store, (preview) => preview.behind);
   return (
     <header className="flex h-9 shrink-0 items-center gap-2.5 border-b pr-2 pl-3">
       {children}
@@ -95,6 +96,11 @@ export function Header({ previewer, box, whole, plain, children, actions }: Prop
           </span>
         )}
       </span>
+      {behind && (
+        <button type="button" className="button h-6" title="A table has changed since" onClick={() => previewer.again()}>
+          <RefreshCw /> Show the latest
+        </button>
+      )}
       {actions}
       <DownloadMenu look={shown?.rows === rows ? shown?.look : undefined} />
     </header>

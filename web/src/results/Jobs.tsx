@@ -41,7 +41,7 @@ export function Jobs(): ReactNode {
   if (jobs.length === 0) {
     return (
       <Empty>
-        A run saves the pipe, tests its rows and writes its files.
+        A run saves the pipe, tests its rows and writes its files and its table.
         <ActionButton name="run" label="Run the pipe" />
       </Empty>
     );

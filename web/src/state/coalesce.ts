@@ -19,6 +19,17 @@ export function coalesced(work: () => Promise<unknown>): () => Promise<void> {
   };
 }
 
+const shortestRest = 1000;
+
+/** Is coalesced, and rests after the work for thrice as long as that took. An endless stream of calls then leaves the server its time. */
+export function paced(work: () => Promise<unknown>): () => Promise<void> {
+  return coalesced(async () => {
+    const began = Date.now();
+    await work();
+    await new Promise((resume) => setTimeout(resume, Math.max(shortestRest, 3 * (Date.now() - began))));
+  });
+}
+
 /** Makes a queue that runs one task at a time. A task that fails does not stop the next. */
 export function serial(): <T>(task: () => T | Promise<T>) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();

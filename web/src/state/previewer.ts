@@ -19,6 +19,8 @@ export type Preview = {
   wait?: Wait;
   /** Why no more pages are fetched. */
   stuck?: string;
+  /** A table behind the rows has changed while the user was among them. */
+  behind?: boolean;
   view: View;
   /** What the view is of. */
   output?: string;
@@ -50,8 +52,10 @@ export class Previewer {
       since: Date.now(),
       wait: undefined,
       stuck: undefined,
+      behind: false,
     });
     this.counter.cancel();
+    this.inSight = { first: 0, last: 0 };
     const look = { ...target, ...this.state.view };
     try {
       const rows = await this.fetch(this.panel, look);
@@ -74,6 +78,14 @@ export class Previewer {
 
   readonly again = (view?: Partial<View>): void => void (this.wanted && this.show(this.wanted.target, this.wanted.output, view));
 
+  /** New rows would send the grid back to the top, and drop its selection. So a user who is among a table's rows is only told. */
+  holdsBack(): boolean {
+    const inUse = this.inSight.first > 0 || Boolean(document.activeElement?.closest("[data-rows-of]"));
+    const behind = inUse && Boolean(this.state.shown?.rows.live);
+    if (behind) this.store.setState({ behind });
+    return behind;
+  }
+
   readonly setSample = (sample: Sample): void => {
     // A test's rows need not have the node's columns.
     if (this.wanted && !this.state.view.failing) remember(this.wanted.output, tidy(sample));
@@ -86,9 +98,9 @@ export class Previewer {
     return panel.ask((call) => answer(api.POST("/api/previews/{panel}", { ...call, body })));
   }
 
-  /** A plain preview is left to the step cache, which counts it at low priority. That cache takes no free query. */
+  /** A plain preview is left to the step cache, which counts it at low priority. That cache takes no free query, and may pass over live rows. */
   private async count({ look, rows, total }: Shown): Promise<void> {
-    if (total !== undefined || (isPlain(look) && rows.state === "preview" && !look.query)) return;
+    if (total !== undefined || (isPlain(look) && rows.state === "preview" && !look.query && !rows.live)) return;
     const asked = this.counter.ask((call) => answer(api.POST("/api/counts/{panel}", { ...call, body: look })));
     const matches = await asked.catch(() => undefined); // the rows then stay uncounted, and say so
     if (matches && !matches.unfit) this.counted(look, matches.rows);
@@ -117,11 +129,20 @@ export class Previewer {
     if (!page || now?.look !== look) return;
     const problem = page instanceof Error ? page : (page.unfit ?? page.problems[0]);
     if (problem || page instanceof Error) this.store.setState({ stuck: problem?.message, wait: undefined });
-    else if (page.key !== now.rows.key) this.again();
+    else if (page.key !== now.rows.key && !page.held) this.again();
     else {
-      this.store.setState({ shown: withPage(now, number, page), wait: undefined });
+      this.take(now, number, page);
       void this.page();
     }
+  }
+
+  /** A table may change between any two pages. The grid then stays where it is, with the version that the server has stored. */
+  private take(before: Shown, number: number, page: PreviewRows): void {
+    const moves = page.held !== undefined && page.held !== before.look.held;
+    const look = moves ? { ...before.look, held: page.held } : before.look;
+    const shown = withPage(moves ? { ...before, look, total: undefined, all: undefined } : before, number, page);
+    this.store.setState({ shown, wait: undefined, ...(moves && { latest: { look, rows: shown.rows } }) });
+    if (moves) void this.count(shown);
   }
 
   readonly resume = (): void => {
@@ -136,9 +157,15 @@ export class Previewer {
     const whole = await this.fetch(this.copier, { ...shown.look, offset: first, whole: last - first + 1 });
     const problem = whole?.unfit ?? whole?.problems[0];
     if (!whole || problem) throw new Error(problem?.message ?? "A later request took its place");
-    if (whole.key === shown.rows.key && agree(shown, first, whole.rows)) return whole.rows;
+    if ((whole.held || whole.key === shown.rows.key) && agree(shown, first, whole.rows)) return whole.rows;
     this.again();
     throw new Error("The rows have been computed again, in another order. Select them once more.");
+  };
+
+  /** Cancels, and leaves nothing to be asked for again. */
+  readonly close = (): void => {
+    this.cancel();
+    this.wanted = undefined;
   };
 
   readonly cancel = (): void => {

@@ -40,7 +40,10 @@ export const stopped = (text: string): string => sentence(text).replace(/(?<![.?
 export const plain = (doc = ""): string => doc.replace(/[;,] see \[.*?\]\(.*?\)/g, "").replace(/\[(.*?)\]\(.*?\)/g, "$1");
 
 export const typeName = (type: string): string =>
-  type.replace(" WITH TIME ZONE", "TZ").replace(/^[A-Z]+/, (word) => word.toLowerCase());
+  type
+    .replace(/^STRUCT\("value" .*?, (\w+)_state .*\)$/, "$1 state")
+    .replace(" WITH TIME ZONE", "TZ")
+    .replace(/^[A-Z]+/, (word) => word.toLowerCase());
 export const isNumeric = (type: string): boolean =>
   /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DOUBLE|FLOAT|DECIMAL\(.*\))$/.test(type);
 

@@ -28,5 +28,9 @@ export const savedViewUrl = (folder: string, view: string): string =>
   `/viewer?${new URLSearchParams(folder ? { folder, view } : { view })}`;
 export const go = (url: string): void => navigate(url);
 
+/** A pipe opens on its canvas, and any other definition as text. */
+export const definitionUrl = (file: string, line?: number): string =>
+  file.startsWith("pipes/") ? pipeUrl(nameOfFile(file)) : fileUrl(file, line);
+
 /** A pipe's or a template's name is that of its file. */
 export const nameOfFile = (path: string): string => path.replace(/^.*\/|\.[^.]*$/g, "");

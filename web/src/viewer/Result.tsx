@@ -1,5 +1,5 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { Download } from "lucide-react";
+import { Download, RefreshCw } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { useChanges } from "../api/changes";
@@ -58,6 +58,11 @@ export function Result(props: Props): ReactNode {
             {tab === "table" && rows.shown && !rows.wait && rows.problems.length === 0 && scopeOf(rows.shown)}
           </p>
           {drafting.unapplied && <span className="badge border-transparent bg-warn-wash text-warn">Before your changes</span>}
+          {tab === "table" && rows.outdated && (
+            <button type="button" className="button h-6" title="A table may have changed since" onClick={rows.again}>
+              <RefreshCw /> Show the latest
+            </button>
+          )}
           <div className="flex-1" />
           <Waiting wait={rows.wait} doing="Computing" cancel="Cancel preview" onCancel={rows.cancel} />
           {exportAs("csv", "CSV")}

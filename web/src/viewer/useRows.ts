@@ -16,6 +16,8 @@ export type ViewRows = {
   problems: Omit<PreviewProblem, "code">[];
   busy: boolean;
   wait?: Wait;
+  /** The rows come from a table, and some table has changed since. */
+  outdated: boolean;
   again(): void;
   cancel(): void;
 };
@@ -26,7 +28,7 @@ type State = { shown?: Shown; answered?: object; problems: ViewRows["problems"] 
 export function useRows(view: View, wanted: boolean): ViewRows {
   const [target, files] = [useTarget(asTable(view)), useChanges((changes) => changes.files)];
   const [attempt, setAttempt] = useState(0);
-  const question = useMemo(() => ({ target, files, attempt }), [target, files, attempt]);
+  const question = useMemo(() => ({ target, files, attempt, tables: useChanges.getState().tables }), [target, files, attempt]);
   const [state, setState] = useState<State>({ problems: [] });
   const [wait, setWait] = useState<Wait>();
   const [panel] = useState(() => new Panel(setWait));
@@ -61,8 +63,11 @@ export function useRows(view: View, wanted: boolean): ViewRows {
     return () => counter.cancel();
   }, [uncounted]);
 
+  const tablesChanged = useChanges((changes) => changes.tables !== question.tables);
+
   return {
     shown,
+    outdated: current && tablesChanged && Boolean(shown?.rows.live),
     problems: current ? state.problems : [],
     busy: !current,
     wait: wanted && !current ? wait : undefined,

@@ -1,0 +1,67 @@
+package server
+
+import (
+	"context"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"penstock/internal/digest"
+	"penstock/internal/plan"
+	"penstock/internal/table"
+	"penstock/internal/workspace"
+)
+
+// TableState is how a kept table stands in one environment.
+type TableState struct {
+	workspace.TableInfo
+	Stamp    string          `json:"stamp" doc:"It changes when the rows or the definition do."`
+	Versions []table.Version `json:"versions" doc:"Newest first."`
+}
+
+// Rollback asks for the rows of an earlier version.
+type Rollback struct {
+	Environment string `json:"environment,omitempty"`
+	Name        string `json:"name"`
+	Version     int64  `json:"version"`
+}
+
+func (s *Server) tableRoutes(api huma.API) {
+	route(api, "GET /api/table", "get-table", "Tell how a kept table stands", func(ctx context.Context, in *struct {
+		Named
+		Environment string `query:"environment"`
+	}) (state TableState, err error) {
+		err = s.previews.Use(ctx, nil, func(w *workspace.Workspace) (err error) {
+			state, err = describeTable(ctx, w, in.Environment, in.Name)
+			return err
+		})
+		return state, err
+	})
+	route(api, "POST /api/table/rollbacks", "roll-back", "Give a table the rows of an earlier version, as a new one", func(ctx context.Context, in *struct{ Body Rollback }) (done, error) {
+		return done{}, s.previews.Use(ctx, nil, func(w *workspace.Workspace) error {
+			t, tables, err := w.StoredTable(ctx, in.Body.Environment, in.Body.Name)
+			if err == nil {
+				_, err = tables.Rollback(ctx, t.Name, in.Body.Version)
+				s.changes.announce(tablesChanged)
+			}
+			return err
+		})
+	})
+}
+
+func describeTable(ctx context.Context, w *workspace.Workspace, environment, name string) (state TableState, err error) {
+	t, tables, err := w.StoredTable(ctx, environment, name)
+	if err != nil {
+		return state, err
+	}
+	if state.TableInfo, err = w.DescribeTable(ctx, plan.Request{Environment: environment}, name); err != nil {
+		return state, err
+	}
+	spec, _ := w.TableSpec(ctx, name) // what is wrong with it is among the problems
+	stamp, err := tables.Stamp(ctx, spec)
+	if err != nil {
+		return state, err
+	}
+	state.Stamp = digest.Of(spec, stamp)
+	state.Versions, err = tables.Versions(ctx, t.Name)
+	return state, err
+}
