@@ -70,7 +70,8 @@ func (a *app) rootCommand() *cobra.Command {
 It tests them, writes their exports, and shows the rows after any node.
 
 A TARGET is a pipe, a pipe's node (sales.paid), the rows that a node turned away
-(sales.paid.rejects) or a source (orders, or source:orders).`,
+(sales.paid.rejects), a source (orders, or source:orders) or a kept table
+(logs, or table:logs).`,
 		Example: `  penstock demo
   penstock init shop && cd shop
   penstock run

@@ -31,7 +31,15 @@ func (w *Workspace) Bundle(ctx context.Context, request plan.Request, pipe strin
 		return nil, err
 	}
 	s := script{project: p, pipe: main, reads: slices.Sorted(maps.Keys(found.reads))}
-	names := slices.AppendSeq([]string{main.File, project.File}, maps.Keys(found.tables))
+	names := []string{main.File, project.File}
+	for _, t := range p.Tables {
+		if !found.tables[t] {
+			continue
+		}
+		if s.tables = append(s.tables, t.Name); (len(t.Columns) > 0 || t.Of != nil) && !slices.Contains(names, t.Definition) {
+			names = append(names, t.Definition)
+		}
+	}
 	for definition := range found.definitions {
 		if definition != main {
 			names = append(names, definition.File)

@@ -15,8 +15,7 @@ import (
 type needs struct {
 	definitions map[*project.Pipe]bool
 	sources     map[*project.Source]bool
-	// tables holds the files that declare those which are read or written.
-	tables map[string]bool
+	tables      map[*project.Table]bool
 	// reads holds paths, patterns and URLs, as they are written.
 	reads map[string]bool
 
@@ -31,7 +30,7 @@ func (w *Workspace) needsOf(ctx context.Context, p *project.Project, request pla
 	if problem != nil {
 		return nil, problem
 	}
-	n := &needs{project: p, definitions: map[*project.Pipe]bool{}, sources: map[*project.Source]bool{}, reads: map[string]bool{}, tables: map[string]bool{},
+	n := &needs{project: p, definitions: map[*project.Pipe]bool{}, sources: map[*project.Source]bool{}, reads: map[string]bool{}, tables: map[*project.Table]bool{},
 		followed: map[*project.Pipe]bool{}, guessed: map[*project.Pipe]bool{}}
 	requests := []plan.Request{{Environment: chosen.Name, Date: request.Date, Params: request.Params, Vars: completed(p, chosen, request.Vars)}}
 	for _, env := range p.Environments {
@@ -143,9 +142,7 @@ func (n *needs) addTable(t *project.Table) {
 	if t == nil {
 		return
 	}
-	if len(t.Columns) > 0 || t.Of != nil {
-		n.tables[t.Definition] = true
-	}
+	n.tables[t] = true
 	for _, pipe := range t.Writers {
 		n.follow(pipe)
 	}

@@ -30,6 +30,8 @@ def run(*flags, dir=".", check=True):
         raise Failed(f"cannot find {program}: put penstock on PATH, or set PENSTOCK to its path", 127)
     if not os.path.isdir(dir):
         raise Failed(f"{dir} is not a folder", 2)
+    if TABLES and not os.environ.get("PENSTOCK_STATE"):
+        raise Failed(f"the pipe uses the kept table {TABLES[0]}: set PENSTOCK_STATE to the folder that keeps it", 2)
     dir, flags = os.path.abspath(dir), [str(flag) for flag in flags]
     command = [program, "run", "--dir", dir, *_variables(flags), *flags, "--", PIPE]
     # On the disk of the exports, a finished file is published by a rename, and large work has room to spill.

@@ -25,6 +25,7 @@ type script struct {
 	files   []bundled
 	// reads is for people. data has those of them that are sources merely by lying in data/.
 	reads, data []string
+	tables      []string
 }
 
 func environmentName(variable string) string { return "PENSTOCK_VAR_" + strings.ToUpper(variable) }
@@ -44,6 +45,7 @@ func (s script) render() []byte {
 		out = append(out, "]\n\n"...)
 	}
 	list("The files that are sources by lying in data/.", "DATA", s.data)
+	list("The kept tables that it reads or writes, which lie in $PENSTOCK_STATE.", "TABLES", s.tables)
 	list("The variables that $PENSTOCK_VAR_NAME can set.", "VARIABLES", project.Names(s.project.Variables))
 	out = append(out, "FILES = {}\n"...)
 	for _, file := range s.files {
@@ -86,6 +88,7 @@ current folder.
 		}
 	}
 	section("Data that it reads", s.reads)
+	section("Kept tables, in $PENSTOCK_STATE", s.tables)
 	section("Params, for --param", params)
 	section("Variables that need a value, for --var", required)
 	if len(environments) > 1 {
