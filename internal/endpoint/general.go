@@ -61,16 +61,13 @@ func (s *Service) apart(ctx context.Context, c *call, work func(alone) error) er
 			a.inputs = s.watch(a.plan, began)
 			err = work(a)
 		}
-		forgetFacts(w)
+		w.Store.Facts.Forget() // or each request would leave its verdicts
 		if _, refused := errors.AsType[*Refusal](err); !refused && diag.In(err) != nil {
 			return w.Hiding(compiler, cloned(diag.In(err)))
 		}
 		return err
 	})
 }
-
-// forgetFacts keeps those that are learnt once for each version of a file, and not for each request.
-func forgetFacts(w *workspace.Workspace) { w.Store.Facts.KeepOnly("readings:", "download:") }
 
 // viaSession answers any call, at the cost of compiling and binding it.
 func (s *Service) viaSession(ctx context.Context, c *call) (answer *Answer, err error) {

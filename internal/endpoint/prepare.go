@@ -54,7 +54,7 @@ func (s *Service) prepare(ctx context.Context, c *call, made *prepared, hurried 
 		request.Origins[param.Name.Value] = &value.Origin{Param: param.Name.Value, Spec: param.Spec}
 	}
 	defer func() {
-		forgetFacts(e.Workspace)
+		e.Store.Facts.Forget()
 		_ = e.Store.Facts.Flush() // without them, a file is only read again
 	}()
 	e.Project = c.project

@@ -33,7 +33,9 @@ type prepared struct {
 	fixed, varying []guard
 	judging        turn
 	cleared        atomic.Bool
-	statements     sync.Map // by format
+	statements     sync.Map
+	// long means that its last answer had more rows than are fetched.
+	long atomic.Bool
 }
 
 func (p *prepared) end() {
@@ -73,7 +75,7 @@ func (s *Service) execute(ctx context.Context, c *call, p *prepared) (*Answer, e
 		if err := s.clear(ctx, c, p); err != nil {
 			return 0, err
 		}
-		return p.copy(ctx, c, to)
+		return p.write(ctx, c, to)
 	})
 	if err == nil {
 		answer.inputs, answer.volatile = p.inputs, p.volatile
@@ -123,16 +125,23 @@ func judgeAll(guards []guard, outcome compute.Outcome) error {
 	return nil
 }
 
+// statement fuses each of the plan's statements once.
+func (p *prepared) statement(name string, fuse func() *compute.Repeatable) *compute.Repeatable {
+	made, known := p.statements.Load(name)
+	if !known {
+		made, _ = p.statements.LoadOrStore(name, fuse())
+	}
+	return made.(*compute.Repeatable)
+}
+
 // copy has the engine write the rows to a file, so that they need not fit in memory.
 func (p *prepared) copy(ctx context.Context, c *call, to io.Writer) (int64, error) {
-	statement, made := p.statements.Load(c.format.Name)
-	if !made {
-		statement = p.session.Repeatable(checksOf(p.varying), &compute.Copy{Rows: p.goal, For: p.goal, Format: c.format})
-		p.statements.Store(c.format.Name, statement)
-	}
+	statement := p.statement(c.format.Name, func() *compute.Repeatable {
+		return p.session.Repeatable(checksOf(p.varying), &compute.Copy{Rows: p.goal, For: p.goal, Format: c.format})
+	})
 	path := p.engine.Store.Scratch()
 	defer func() { _ = os.Remove(path) }() // if it was written at all
-	outcome, err := p.run(ctx, c, statement.(*compute.Repeatable), path)
+	outcome, err := p.run(ctx, c, statement, path)
 	if err == nil {
 		err = judgeAll(p.varying, outcome)
 	}
