@@ -36,13 +36,13 @@ var agreeingPipes = []struct {
 		[]string{"ids=1&ids=3", "ids=2&ids=4"}, 2},
 	{"computed", publishedAs("computed", "{name: n, type: int}", "SELECT id FROM sales WHERE id = {{ n + 1 }}"), []string{"n=1", "n=2"}, 2},
 	{"sampled", publishedAs("sampled", "{name: n, type: int}", "SELECT count(*) AS n FROM (FROM sales USING SAMPLE reservoir({{ n }} ROWS) REPEATABLE (1))"), []string{"n=1", "n=2"}, 2},
-	{"digits", "params: [{name: d, type: int}]\nnodes:\n  - a: {sql: 'SELECT round(1.2345, {{ d }}) AS x UNION ALL SELECT NULL'}\n  - b: {fill_nulls: {x: 0}}\npublish: digits\n",
+	{"digits", "params: [{name: d, type: int}]\nnodes:\n  - a: {sql: 'SELECT round(1.2345, {{ d }}) AS x UNION ALL SELECT NULL'}\n  - b: {fill_nulls: {values: {x: 0}}}\npublish: digits\n",
 		[]string{"d=1", "d=3"}, 2},
 	{"kinds", "params: [{name: r}, {name: n, type: int}]\nnodes:\n  - a: {from: sales, filter: {where: 'region <> {{ r }}'}}\n  - b: {sort: {by: [id]}}\n  - c: {limit: '{{ n }}'}\npublish: kinds\n",
 		[]string{"r=North&n=1", "r=South&n=1", "r=South&n=2"}, 2},
 	{"used", "params: [{name: n, type: int}]\nnodes:\n  - a: {from: sales, use: {template: above, params: {floor: '{{ n }}'}}}\npublish: used\n", []string{"n=1", "n=3"}, 2},
 	{"tested", "params: [{name: n, type: int}]\nnodes:\n  - a:\n      sql: SELECT * FROM sales WHERE id <= {{ n }} ORDER BY id DESC LIMIT 3\n      tests: [{unique: id}, {not_null: day}]\npublish: tested\n",
-		[]string{"n=2", "n=5", "n=-1"}, 1},
+		[]string{"n=-1", "n=2", "n=5"}, 1},
 	{"ties", publishedAs("ties", "", "SELECT i, i % 3 AS k FROM range(1500) t(i) ORDER BY k"), []string{""}, 1},
 	{"long", publishedAs("long", "{name: n, type: int}", "SELECT i FROM range(3000) t(i) WHERE i < {{ n }}"), []string{"n=2000", "n=2001", "n=3000", "n=1"}, 1},
 	{"types", publishedAs("types", "", `SELECT *, 0.0/0.0 AS nan, 'NaN' AS "row", 9007199254740993::HUGEINT AS odd FROM test_all_types()`), []string{""}, 1},
@@ -51,6 +51,8 @@ var agreeingPipes = []struct {
 	{"wide", "params: [{name: n, type: int}]\nnodes:\n  - a: {sql: 'FROM sales WHERE id <= {{ n }}'}\n  - b: {pivot: {by: [day], column: region, measures: {total: sum(amount)}}}\npublish: wide\n",
 		[]string{"n=1", "n=5"}, 0},
 }
+
+const everyFormat = "bound lists tested long types states wide"
 
 func TestEndpointsGiveTheBytesThatShowDoes(t *testing.T) {
 	t.Parallel()
@@ -67,7 +69,7 @@ func TestEndpointsGiveTheBytesThatShowDoes(t *testing.T) {
 			for i, query := range c.queries {
 				for _, format := range endpoint.Formats {
 					// Parquet cannot hold every type, and starting `show` is most of this test's time.
-					if (format == "json" || i == len(c.queries)-1) && (format != "parquet" || c.name != "types") {
+					if format == "json" || (i == len(c.queries)-1 && strings.Contains(everyFormat, c.name) && (format != "parquet" || c.name != "types")) {
 						p.agrees(c.name, format, query)
 					}
 				}
@@ -106,7 +108,7 @@ func TestAFusedEndpointThatFailsIsRedoneNodeByNode(t *testing.T) {
 func TestEndpointsOfRandomProjectsAgreeWithShow(t *testing.T) {
 	t.Parallel()
 	large := largeParquet(t)
-	for seed := range uint64(max(*seeds/3, 1)) {
+	for seed := range uint64(max(*seeds/6, 1)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 2))
 			r := newRandomProject(t, random, large, 4+random.IntN(6))

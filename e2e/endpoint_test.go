@@ -41,7 +41,7 @@ func newPublisher(t *testing.T, files map[string]string) publisher {
 func (p project) publishing(environment string) publisher {
 	said := &console{}
 	s, err := server.New(server.Config{Root: p.dir, Environment: environment, Token: ownersToken, Worker: []string{"penstock", "-C", p.dir, "worker"},
-		Pages: fstest.MapFS{"index.html": {Data: []byte("{{nonce}}")}},
+		Pages: fstest.MapFS{"index.html": {}, "assets/app.js": {}},
 		Warn: func(err error) {
 			said.Lock()
 			defer said.Unlock()

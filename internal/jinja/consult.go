@@ -21,8 +21,8 @@ func Form(v value.Value) string {
 // What becomes of a plain {{ x }} is for the sink to say.
 func (t tag) consult(scope Scope) {
 	for i, token := range t.inner {
-		v := scope.Params[token.Val]
-		if token.Type == tokens.Name && t.plain == "" && slices.Contains(t.uses, token.Val) && !t.onlyTests(i) {
+		v, member := scope.Params[token.Val], i > 0 && t.inner[i-1].Type == tokens.Dot
+		if token.Type == tokens.Name && !member && t.plain == "" && slices.Contains(t.uses, token.Val) && !t.onlyTests(i) {
 			v.Consult()
 		}
 	}

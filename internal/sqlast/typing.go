@@ -39,8 +39,9 @@ func (t *typing) visit(node any) (folded []string, reads bool) {
 		if tree(n).text("class") != "" {
 			return t.expression(n)
 		}
-		if _, isArgument := n["expression"]; isArgument && n["type"] == nil {
-			return t.visit(n["expression"])
+		// A function's argument and a CASE's branch are parts of an expression, with no class of their own.
+		if (n["expression"] != nil || n["then_expr"] != nil) && n["type"] == nil {
+			return t.visit([]any{n["expression"], n["when_expr"], n["then_expr"]})
 		}
 		t.clauses(n)
 	}
