@@ -68,7 +68,10 @@ func (d *document) head() *yamldoc.Tree {
 
 func (d *document) setHead(head *yamldoc.Tree) {
 	want := long(d.shape, head)
-	want.Items = slices.DeleteFunc(want.Items, func(entry *yamldoc.Tree) bool { return !isHead(entry) })
+	want.Items = slices.DeleteFunc(want.Items, func(entry *yamldoc.Tree) bool {
+		// A form in which the table's name has been cleared still sends the record around it.
+		return !isHead(entry) || (entry.Key == "to" && len(entry.Items) == 1 && isBlank(entry.Items[0]))
+	})
 	for _, entry := range d.root.Items {
 		if !isHead(entry) {
 			want.Items = append(want.Items, longIn(d.shape, yamldoc.Map, entry))

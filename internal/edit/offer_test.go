@@ -20,6 +20,7 @@ func TestOffers(t *testing.T) {
 		{"no such node", nodes, Edit{Op: Offer, Kind: "share", Name: "s", Node: "c"}, "!no node is named"},
 		{"no such key", nodes, offer("nodes", "s"), "!no way to offer"},
 		{"a template", "inputs: [rows]\n" + nodes, offer("share", "s"), "!a template cannot"},
+		{"a form that clears the table", nodes + "to: t\n", Edit{Op: SetHead, Body: yaml(`{to: {table: ""}}`)}, nodes},
 		{"pinning", nodes + "output: b\n", Edit{Op: Pin, Node: "b.rejects"}, nodes + "output: b.rejects\n"},
 	})
 }

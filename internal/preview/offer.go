@@ -3,6 +3,7 @@ package preview
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"penstock/internal/diag"
 	"penstock/internal/workspace"
@@ -22,8 +23,9 @@ func (s *Service) checkOffer(drafts workspace.Drafts, file, text string) error {
 		if slices.ContainsFunc(before, func(old *diag.Diagnostic) bool { return old.Message == problem.Message }) {
 			continue
 		}
-		// Its place is in a text that the user has not seen.
-		return &diag.Diagnostic{Code: problem.Code, Message: problem.Message, Hint: problem.Hint}
+		// It loses its place, which may be in a text that the user has not seen. A clash must then name the other file.
+		message := strings.Replace(problem.Message, "taken by "+file, "taken by "+problem.File, 1)
+		return &diag.Diagnostic{Code: problem.Code, Message: message, Hint: problem.Hint}
 	}
 	return err
 }

@@ -159,9 +159,9 @@ test("a table is made, filled, followed and rolled back", async ({ editor, page,
     await editor.button("New table").click();
     await editor.answer("Create", "clicks");
     const file = page.getByRole("textbox", { name: "tables/clicks.yaml" });
-    await editor.type(file, "columns: {n: INTEGRAL}\n");
+    await editor.type(file, "columns: {n: NUMBR}\n");
     await editor.save();
-    await expect(page.getByText(/^Line 1: .*INTEGRAL/)).toBeVisible();
+    await expect(page.getByText(/^Line 1: .*NUMBR/)).toBeVisible();
     await editor.type(file, "columns: {n: INTEGER, page: VARCHAR}\n");
     await editor.save();
     await page.getByRole("link", { name: "Open the table" }).click();

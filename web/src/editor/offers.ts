@@ -1,4 +1,4 @@
-import { DatabaseZap, Globe, type LucideIcon, Share2 } from "lucide-react";
+import { Database, Globe, type LucideIcon, Share2 } from "lucide-react";
 import { answer, api } from "../api/client";
 import { currentProject } from "../api/queries";
 import type { EditValue } from "../api/schema";
@@ -26,7 +26,7 @@ export const offers: Record<OfferKey, Wording> = {
     meaning: "Its output is served over HTTP, computed for each request. Other pipes can read it by this name too.",
   },
   to: {
-    ...{ icon: DatabaseZap, verb: "Materialize", stop: "Stop materializing", state: "Materialized", link: "into" },
+    ...{ icon: Database, verb: "Materialize", stop: "Stop materializing", state: "Materialized", link: "into" },
     meaning: "A table of this name is kept equal to its output, and follows its input while the server runs.",
   },
 };

@@ -21,7 +21,7 @@ type Props = {
 /** What the real route answers. Each request counts in the figures, so new rows alone cause none. */
 export function Answer({ path, format, lacking }: Props): ReactNode {
   const queryKey = ["answer", path, useChanges((changes) => changes.files)];
-  const { data, error, isFetching, refetch } = useQuery({
+  const { data, error, isFetching, isPlaceholderData, refetch } = useQuery({
     queryKey,
     queryFn: async ({ signal }) => ({ ...(await request(path, signal)), format }),
     enabled: !lacking,
@@ -34,7 +34,9 @@ export function Answer({ path, format, lacking }: Props): ReactNode {
     setSince(isFetching ? Date.now() : undefined);
     if (!isFetching) void queryClient.invalidateQueries({ queryKey: ["figures"] });
   }, [isFetching]);
-  const reply = lacking || error ? undefined : data;
+  // The reply that stands in is to another request.
+  const cancelled = !lacking && !error && !isFetching && (isPlaceholderData || !data);
+  const reply = lacking || error || cancelled ? undefined : data;
   const action = (
     <div className="flex min-w-0 items-center gap-3">
       <Waiting
@@ -55,6 +57,7 @@ export function Answer({ path, format, lacking }: Props): ReactNode {
     <Panel title="Answer" action={action}>
       <div aria-busy={isFetching} className={classes("veiled flex h-[25rem] flex-col", isFetching && "outdated")}>
         {lacking && <Empty>Give {lacking} a value to see the answer.</Empty>}
+        {cancelled && <Empty>The request was cancelled.</Empty>}
         {error && <Notice tone="bad">{error.message}</Notice>}
         {reply && <Body reply={reply} binary={reply.format === "parquet" && !reply.failure} />}
       </div>

@@ -48,12 +48,12 @@ export function Home(): ReactNode {
           )}
           <div className="grid gap-5 *:min-w-0">
             <Pipes summaries={overview?.pipes ?? []} />
-            <Endpoints />
             <SavedViews />
           </div>
           <div className="grid gap-5 *:min-w-0">
             <Sources />
             <Tables />
+            <Endpoints />
           </div>
           {overview && overview.problems.length > 0 && (
             <div className="col-span-2">
@@ -130,13 +130,7 @@ function Pipes({ summaries }: { summaries: PreviewSummary[] }): ReactNode {
                 <span className="min-w-28 shrink-0 font-medium text-accent">{file.replace(/^pipes\/|\.[^.]*$/g, "")}</span>
                 <span className="flex-1 truncate text-quiet">{description}</span>
                 {unsaved.includes(file) && <span className="text-warn">Unsaved</span>}
-                <span title={summary?.cause}>
-                  {summary && (
-                    <Status status={summary.invalid ? "failed" : summary.cause ? "stale" : "finished"}>
-                      {standing(summary)}
-                    </Status>
-                  )}
-                </span>
+                {summary && <Standing summary={summary} />}
               </Link>
             </li>
           );
@@ -149,7 +143,18 @@ function Pipes({ summaries }: { summaries: PreviewSummary[] }): ReactNode {
   );
 }
 
-const standing = ({ invalid, cause }: PreviewSummary): string => (invalid ? "Invalid" : cause ? "Stale" : "Up to date");
+function Standing({ summary: { name, invalid, cause, exports } }: { summary: PreviewSummary }): ReactNode {
+  const { published, to } = useProject().pipes.find((pipe) => pipe.name === name) ?? {};
+  // An endpoint answers from its current input, so a pipe that does nothing else waits for no run.
+  if (published && !to && !exports && !invalid && cause) return <span className="shrink-0 text-quiet">Computed on request</span>;
+  return (
+    <span title={cause}>
+      <Status status={invalid ? "failed" : cause ? "stale" : "finished"}>
+        {invalid ? "Invalid" : cause ? "Stale" : "Up to date"}
+      </Status>
+    </span>
+  );
+}
 
 function Sources(): ReactNode {
   const { sources } = useProject();

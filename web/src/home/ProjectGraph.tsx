@@ -87,13 +87,13 @@ function ItemCard({ data: { kind, name, detail, url, invalid } }: NodeProps<Item
     <>
       <Icon className={kind === "pipe" ? "text-accent" : "text-quiet"} />
       <span className="flex-1 truncate">{name}</span>
-      <span className="font-normal text-quiet text-xs">{kind === "table" || kind === "endpoint" ? kind : detail}</span>
+      <span className="font-normal text-quiet text-xs">{{ table: "table", endpoint: "API" }[kind as string] ?? detail}</span>
     </>
   );
   return (
     <>
       {url ? (
-        <Link href={url} className={look} style={size} draggable={false}>
+        <Link href={url} title={name} className={look} style={size} draggable={false}>
           {content}
         </Link>
       ) : (

@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { useRun } from "../api/queries";
 import type { RunNode } from "../api/schema";
 import { Log } from "../results/Log";
+import { Facts } from "../ui/Facts";
 import { count, duration, moment } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -27,17 +28,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
     <Page title={`Run ${id}`} status={<Status status={run.status} />}>
       <div className="overflow-auto">
         <div className="mx-auto grid max-w-6xl gap-5 p-5 *:min-w-0">
-          <dl className="flex flex-wrap gap-x-8 gap-y-2">
-            {Object.entries(facts).map(
-              ([name, value]) =>
-                value && (
-                  <div key={name}>
-                    <dt className="heading">{name}</dt>
-                    <dd className="break-all">{value}</dd>
-                  </div>
-                ),
-            )}
-          </dl>
+          <Facts facts={facts} />
           <Panel title="Nodes">
             <table className="list-table">
               <thead>

@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answer, api } from "../api/client";
 import type { AccessMinute } from "../api/schema";
+import { Facts } from "../ui/Facts";
 import { clock, count, duration, grouped, moment, share } from "../ui/format";
-import { Facts } from "./parts";
 
 // Requests change nothing that the server announces.
 const poll = 3000;
@@ -26,8 +26,7 @@ export function Figures({ kind, name }: { kind: "endpoint" | "table"; name: stri
     "Refused (4xx)": part(refused),
     "Failed (5xx)": <span className={failed > 0 ? "text-bad" : undefined}>{part(failed)}</span>,
     Median: time(p50),
-    ...(kind === "endpoint" && { "95% within": time(p95) }),
-    "99% within": time(p99),
+    ...(kind === "endpoint" && { "95% within": time(p95), "99% within": time(p99) }),
   };
   return (
     <section aria-label="Figures" className="flex flex-wrap items-end justify-between gap-x-8 gap-y-2">

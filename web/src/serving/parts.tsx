@@ -20,22 +20,6 @@ export function Copyable({ text, name }: { text: string; name: string }): ReactN
   );
 }
 
-export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
-  return (
-    <dl className="flex flex-wrap gap-x-7 gap-y-2 tabular-nums">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <div key={name} className="min-w-0">
-              <dt className="heading">{name}</dt>
-              <dd className="break-words">{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
-}
-
 export function ColumnList({ columns, none }: { columns: TabularColumn[]; none: string }): ReactNode {
   if (columns.length === 0) return <p className="p-3 text-quiet">{none}</p>;
   return (

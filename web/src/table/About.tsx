@@ -5,8 +5,9 @@ import type { Table, TableState } from "../api/schema";
 import { Panel } from "../home/Panel";
 import { postingLine } from "../serving/curl";
 import { Figures } from "../serving/Figures";
-import { ColumnList, Copyable, Facts, useIsServed } from "../serving/parts";
+import { ColumnList, Copyable, useIsServed } from "../serving/parts";
 import { Tokens } from "../serving/Tokens";
+import { Facts } from "../ui/Facts";
 import { grouped, moment, stopped } from "../ui/format";
 import { Prose } from "../ui/Prose";
 import { Status } from "../ui/Status";
@@ -58,8 +59,7 @@ function Writer({ writer: { pipe, current, cause, at, note, failure } }: { write
         <Status status={status}>{standing}</Status>
       </div>
       {at && <Prose className="text-quiet">{`${moment(at)}: ${note}`}</Prose>}
-      {!current && !failure && cause && <Prose className="text-quiet">{stopped(cause)}</Prose>}
-      {failure && <Prose className="text-bad">{stopped(failure)}</Prose>}
+      <Prose className={failure ? "text-bad" : "text-quiet"}>{stopped(failure ?? cause ?? "its rows equal its output")}</Prose>
     </li>
   );
 }

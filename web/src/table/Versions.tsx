@@ -22,7 +22,7 @@ const causes: Record<string, string> = {
 async function rollBack(environment: string, { name, writers }: TableState, { version, at, rows }: TableVersion): Promise<void> {
   const detail = [
     `In ${environment}, it will hold the ${count(rows, "row")} that it had on ${moment(at)}, and none that came later.`,
-    "Its present rows stay among the versions, so this can be undone.",
+    "This can be undone for as long as the present version is kept.",
     ...(writers.length > 0
       ? ["A pipe that fills it rebuilds its own rows at its next run, which under this server may be at once."]
       : []),
