@@ -21,7 +21,8 @@ func (c *checker) scalar(s *shape) error {
 	switch quoted := c.raw[0] == '"'; {
 	case c.flaw != nil:
 		return misfitValue(c.text, c.flaw)
-	case quoted && s.kind == textKind, !quoted && s.kind == numberKind && s.takesAsItIs(c.raw):
+	case quoted && s.kind == textKind, !quoted && s.kind == numberKind && s.takesAsItIs(c.raw),
+		s.kind == booleanKind && (c.raw[0] == 't' || c.raw[0] == 'f'):
 		c.out = append(c.out, c.raw...)
 		return nil
 	case !quoted && s.kind == momentKind && isDigit(c.raw[len(c.raw)-1]) && !c.hasDateFormat:

@@ -75,9 +75,13 @@ func isDigit(c byte) bool {
 	return c-'0' < 10
 }
 
+func isVisible(c byte) bool {
+	return ' ' < c && c <= '~'
+}
+
 // Trim removes the padding around a value.
 func Trim(text []byte) []byte {
-	if len(text) > 0 && isDigit(text[0]) && isDigit(text[len(text)-1]) {
+	if len(text) > 0 && isVisible(text[0]) && isVisible(text[len(text)-1]) {
 		return text
 	}
 	return bytes.Trim(text, padding)
