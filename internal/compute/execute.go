@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ type Work struct {
 	// Unscreened runs each check's own query, even if it has a screen.
 	Unscreened bool
 	Copies     []Copy
+	// Label names the work for people. By default the pipes do.
+	Label string
 	// Executed, when set, is given the statement before it runs.
 	Executed func(*plan.Fusion, diag.Text)
 }
@@ -179,7 +182,7 @@ func (s *Session) run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, w
 	if work.Executed != nil {
 		work.Executed(fusion, sql)
 	}
-	progress, end := s.monitor.Begin(s.label(fusion))
+	progress, end := s.monitor.Begin(cmp.Or(work.Label, s.label(fusion)))
 	err := do(duck.Statement{SQL: sql.Value, Values: fusion.Values.Bound(), Progress: progress})
 	end()
 	for _, step := range fusion.Steps {

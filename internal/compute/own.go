@@ -28,9 +28,9 @@ func (s *Session) StoredFile(step *plan.Step) (path string, rows int64) {
 	return s.states[step].stored, s.states[step].held
 }
 
-// Run has do carry out a fused statement. A failure of the SQL is a *diag.Diagnostic.
-func (s *Session) Run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, executed func(*plan.Fusion, diag.Text), do func(duck.Statement) error) error {
-	return s.run(ctx, fusion, sql, Work{Executed: executed}, do)
+// Run has do carry out a fused statement, of which work gives the label and the observer. A failure of the SQL is a *diag.Diagnostic.
+func (s *Session) Run(ctx context.Context, fusion *plan.Fusion, sql diag.Text, work Work, do func(duck.Statement) error) error {
+	return s.run(ctx, fusion, sql, work, do)
 }
 
 // Judge runs bound tests over a fusion that may hold only some of the rows, and so remembers no verdict.

@@ -29,7 +29,7 @@ func (f *flow) advance() error {
 	switch f.of(f.output).kind {
 	case growing:
 		fusion := fuse()
-		f.update.Rows, err = f.write(f.ctx, fusion, "FROM "+fusion.Read(f.output), f.fewNewRows)
+		f.update.Rows, err = f.write(f.ctx, "computing the new rows", fusion, "FROM "+fusion.Read(f.output), f.fewNewRows)
 		fallthrough
 	case fixed:
 		f.adds, f.Covered = true, above(f.output)

@@ -61,7 +61,7 @@ func (j *Job) wholeOutput(ctx context.Context) (*table.Segment, error) {
 		}
 	}
 	fusion := j.session.Fuse()
-	return j.write(ctx, fusion, "FROM "+fusion.Read(j.output), !j.output.Large())
+	return j.write(ctx, "writing the rows", fusion, "FROM "+fusion.Read(j.output), !j.output.Large())
 }
 
 // refuseEmptying stops a file that came with no rows, as after a failed export upstream, from wiping the table.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"penstock/internal/compute"
 	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
@@ -51,7 +52,7 @@ func (f *flow) keepsakes() (all []keepsake) {
 
 // keep writes a keepsake, and has the run take the step from that.
 func (j *Job) keep(ctx context.Context, k keepsake, fusion *plan.Fusion, sql string) error {
-	segment, err := j.write(ctx, fusion, sql, true)
+	segment, err := j.write(ctx, "computing the totals", fusion, sql, true)
 	if err == nil {
 		_, err = j.resume(ctx, k, segment.Name())
 	}
@@ -78,10 +79,10 @@ func (j *Job) attach(ctx context.Context, segment string) (string, error) {
 	return "FROM " + name, err
 }
 
-func (j *Job) write(ctx context.Context, fusion *plan.Fusion, sql string, small bool) (segment *table.Segment, err error) {
+func (j *Job) write(ctx context.Context, label string, fusion *plan.Fusion, sql string, small bool) (segment *table.Segment, err error) {
 	whole := fusion.With(diag.Text{Value: "FROM (" + sql + "\n)"})
 	fusion.Values = fusion.Values.UsedIn(whole.Value)
-	err = j.session.Run(ctx, fusion, whole, j.Executed, func(statement duck.Statement) (err error) {
+	err = j.session.Run(ctx, fusion, whole, compute.Work{Label: label + " of table " + j.sink.To.Name, Executed: j.Executed}, func(statement duck.Statement) (err error) {
 		if segment, err = j.sink.To.Store.Write(ctx, j.session.Engine(), statement, small); err == nil {
 			j.segments = append(j.segments, segment)
 		}

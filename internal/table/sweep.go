@@ -78,12 +78,28 @@ func (s *Store) thin(ctx context.Context, table string) error {
 	})
 }
 
-// Expire forgets old idempotency keys. It reads them all, so it is for calling now and then.
+// Expire forgets old idempotency keys. It reads them all, so it is for calling now and then. Posts wait only for one small batch.
 func (s *Store) Expire(ctx context.Context) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, "DELETE FROM receipts WHERE at < ?", time.Now().Add(-Lifetime).UnixMicro())
+	const batch = 2000
+	var old [][]any
+	forget := func() error {
+		defer func() { old = nil }()
+		return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+			return sqlite.ExecEach(ctx, tx, "DELETE FROM receipts WHERE tab = ? AND key = ? AND at = ?", old)
+		})
+	}
+	err := sqlite.QueryEach(ctx, s.readers, func(rows *sql.Rows) error {
+		receipt := make([]any, 3)
+		err := rows.Scan(&receipt[0], &receipt[1], &receipt[2])
+		if old = append(old, receipt); err != nil || len(old) < batch {
+			return err
+		}
+		return forget()
+	}, "SELECT tab, key, at FROM receipts WHERE at < ?", time.Now().Add(-Lifetime).UnixMicro())
+	if err != nil || len(old) == 0 {
 		return err
-	})
+	}
+	return forget()
 }
 
 // Sweep removes the files that no version needs and no process holds, such as those left by a crash.

@@ -177,3 +177,19 @@ func TestADeleteCanBeUndoneUnderSteadyEvents(t *testing.T) {
 		t.Errorf("after a week, %d of %d versions go", len(dropped), len(versions))
 	}
 }
+
+func TestOnlyOldIdempotencyKeysExpire(t *testing.T) {
+	f := newFixture(t)
+	repeated := func(key string) bool {
+		receipts, err := f.Append(f.Context(), []Batch{{Spec: f.spec, Key: key, Accepted: Rows{NDJSON: []byte("{}\n"), Count: 1}}})
+		f.must(err)
+		return receipts[0].Repeated
+	}
+	repeated("old")
+	repeated("new")
+	_, err := f.db.ExecContext(f.Context(), "UPDATE receipts SET at = at - ? WHERE key = 'old'", Lifetime.Microseconds())
+	f.must(errors.Join(err, f.Expire(f.Context())))
+	if repeated("old") || !repeated("new") {
+		t.Error("the wrong key was forgotten")
+	}
+}

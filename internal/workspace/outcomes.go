@@ -13,9 +13,10 @@ import (
 // ListedRun is a run's heading with what came of it.
 type ListedRun struct {
 	store.Run
-	// Files counts those that it wrote, and Rows their rows.
-	Files int   `json:"files"`
-	Rows  int64 `json:"rows"`
+	// Files and Tables count those that it wrote, and Rows the files' rows.
+	Files  int   `json:"files"`
+	Rows   int64 `json:"rows"`
+	Tables int   `json:"tables"`
 	// Error is the first of a failed run.
 	Error string `json:"error,omitempty"`
 }
@@ -48,6 +49,9 @@ func (o *Outcomes) List(ctx context.Context, w *Workspace, filter store.Filter) 
 func outcomeOf(report *run.Report) ListedRun {
 	listed := ListedRun{Run: report.Run}
 	for _, node := range report.Nodes {
+		if node.Table != "" && !node.Reused && node.Status == run.Finished {
+			listed.Tables++
+		}
 		if listed.Error = cmp.Or(listed.Error, node.Error); node.File == "" || node.Reused || node.Status != run.Finished {
 			continue
 		}
