@@ -115,6 +115,7 @@ func TestARefusedPostStoresNothing(t *testing.T) {
 		{"visits", gzippedText(`{"id":1}`)[:20], 400, "gzip data", nil},
 		{"visits", "id,zip\n1,a\n2,\"b\n3,c\n", 400, "line 3", nil},
 		{"visits", "id,amount\n1,2\n2,\"1,234\"\n", 400, "set `decimal`", nil},
+		{"visits", "id,amount\n1,1.234\n2,\"1,5\"\n", 400, "set `decimal`", nil},
 		{"visits", "id,zip1,a2,b", 400, "--data-binary", nil},
 		{"visits", "1,a\n2,b\n", 400, "names no column", nil},
 		{"visits", " \n", 400, "empty", nil},

@@ -184,7 +184,8 @@ func (c *cursor) skip() error {
 		return c.readScalar(first)
 	}
 	err := c.enter()
-	for i, more := 0, true; err == nil; i++ {
+	for i := 0; err == nil; i++ {
+		var more bool
 		if more, err = c.next(i, closerOf(first)); !more {
 			break
 		}

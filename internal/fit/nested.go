@@ -51,7 +51,8 @@ func (c *checker) object(s *shape) error {
 	c.states = append(c.states, make([]state, len(s.fields))...)
 	c.out = append(c.out, '{')
 	err := c.enter()
-	for i, position, more := 0, -1, true; err == nil; i++ {
+	for i, position := 0, -1; err == nil; i++ {
+		var more bool
 		if more, err = c.next(i, '}'); !more {
 			break
 		}

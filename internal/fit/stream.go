@@ -170,7 +170,7 @@ func (s *stream) fill() error {
 	s.data = slices.Grow(s.data, size-len(s.data))
 	for len(s.data) < size && !s.final {
 		got, err := s.from.Read(s.data[len(s.data):size])
-		if s.data, s.final = s.data[:len(s.data)+got], err != nil; err != nil && err != io.EOF { //nolint:errorlint // a wrapped one is a fault
+		if s.data, s.final = s.data[:len(s.data)+got], err != nil; err != nil && err != io.EOF {
 			return err
 		}
 	}

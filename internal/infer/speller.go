@@ -66,13 +66,15 @@ func Spellers(evidence []*Evidence, commaLikely bool) []*Speller {
 	return spellers
 }
 
+// chooseMark does not let a stray 1,5 turn each 1.234 beside it into thousands.
 func (s *Speller) chooseMark(e *numberEvidence, usual mark, commaLikely bool) {
 	notPoint, notComma := e.readings[point].impossible.count, e.readings[comma].impossible.count
 	switch {
 	case notPoint > 0 && notComma > 0:
-		if s.doubtful = ".,"; notPoint > notComma || notPoint == notComma && commaLikely {
+		if s.doubtful = ".,"; commaLikely {
 			s.decimal = comma
 		}
+		return
 	case notPoint > 0 || notComma > 0:
 		s.decimal = e.provenMark()
 	case usual != unknownMark:
@@ -81,6 +83,9 @@ func (s *Speller) chooseMark(e *numberEvidence, usual mark, commaLikely bool) {
 		s.doubtful = ".,"
 	default:
 		s.doubtful = ","
+	}
+	if s.decimal == comma && !commaLikely && e.ambiguous.count >= notPoint {
+		s.doubtful = ".,"
 	}
 }
 

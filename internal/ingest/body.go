@@ -57,7 +57,7 @@ func (b *body) start(from io.Reader, size int64) error {
 	}
 	head := make([]byte, size+1)
 	got, err := io.ReadFull(from, head)
-	if b.head, b.rest = head[:got], from; err == io.EOF || err == io.ErrUnexpectedEOF { //nolint:errorlint // a wrapped one is a fault
+	if b.head, b.rest = head[:got], from; err == io.EOF || err == io.ErrUnexpectedEOF {
 		b.rest, err = nil, nil
 	}
 	return err
@@ -131,7 +131,7 @@ func (l *limited) Read(buffer []byte) (int, error) {
 	if l.size, l.lines = l.size+int64(got), l.lines+int64(bytes.Count(buffer[:got], []byte("\n"))); l.size > MaxBody {
 		return 0, errTooLarge
 	}
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped one is a fault
+	if err != nil && err != io.EOF {
 		return 0, unreadable(l.what, l.lines, err)
 	}
 	return got, err

@@ -109,7 +109,7 @@ func (a *appending) add(ctx context.Context, batch Batch) (receipt Receipt, err 
 	quarantine := QuarantineOf(batch.Spec.Name)
 	accepted, quarantined := batch.Accepted.part(batch.Spec.Columns), batch.Quarantined.part(quarantine.Columns)
 	if err := a.addPart(ctx, batch, accepted); diag.In(err) != nil {
-		return Receipt{Refusal: err}, nil
+		return Receipt{Refusal: err}, nil //nolint:nilerr // the other batches go on
 	} else if err != nil {
 		return receipt, err
 	}
