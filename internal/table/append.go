@@ -68,17 +68,19 @@ func (s *Store) Append(ctx context.Context, batches []Batch) ([]Receipt, error) 
 // Recall gives what Append would if the batch's key has come before, and otherwise the zero Receipt.
 func (s *Store) Recall(ctx context.Context, batch Batch) (receipt Receipt, err error) {
 	err = s.read(ctx, func(tx *sql.Tx) (err error) {
-		receipt, err = recall(ctx, tx, batch)
+		receipt, err = (&appending{tx: tx}).recall(ctx, batch)
 		return err
 	})
 	return receipt, err
 }
 
-func recall(ctx context.Context, tx *sql.Tx, batch Batch) (Receipt, error) {
+func (a *appending) recall(ctx context.Context, batch Batch) (Receipt, error) {
+	if err := a.prepare(ctx, &a.readReceipt, "SELECT digest, accepted, quarantined FROM receipts WHERE tab = ? AND key = ?"); err != nil {
+		return Receipt{}, err
+	}
 	var digest string
 	receipt := Receipt{Repeated: true}
-	err := tx.QueryRowContext(ctx, "SELECT digest, accepted, quarantined FROM receipts WHERE tab = ? AND key = ?", batch.Spec.Name, batch.Key).
-		Scan(&digest, &receipt.Accepted, &receipt.Quarantined)
+	err := a.readReceipt.QueryRowContext(ctx, batch.Spec.Name, batch.Key).Scan(&digest, &receipt.Accepted, &receipt.Quarantined)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return Receipt{}, nil
@@ -92,6 +94,16 @@ func recall(ctx context.Context, tx *sql.Tx, batch Batch) (Receipt, error) {
 type appending struct {
 	tx     *sql.Tx
 	tables []*growing
+
+	readReceipt, writeReceipt *sql.Stmt
+}
+
+// prepare is for what runs once for each batch, since compiling costs more than running. The transaction closes it.
+func (a *appending) prepare(ctx context.Context, statement **sql.Stmt, query string) (err error) {
+	if *statement == nil {
+		*statement, err = a.tx.PrepareContext(ctx, query)
+	}
+	return err
 }
 
 type growing struct {
@@ -102,7 +114,7 @@ type growing struct {
 
 func (a *appending) add(ctx context.Context, batch Batch) (receipt Receipt, err error) {
 	if batch.Key != "" {
-		if receipt, err = recall(ctx, a.tx, batch); receipt != (Receipt{}) || err != nil {
+		if receipt, err = a.recall(ctx, batch); receipt != (Receipt{}) || err != nil {
 			return receipt, err
 		}
 	}
@@ -117,8 +129,9 @@ func (a *appending) add(ctx context.Context, batch Batch) (receipt Receipt, err 
 		return receipt, err
 	}
 	if batch.Key != "" {
-		_, err = a.tx.ExecContext(ctx, "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)",
-			batch.Spec.Name, batch.Key, batch.Digest, time.Now().UnixMicro(), accepted.rows, quarantined.rows)
+		if err = a.prepare(ctx, &a.writeReceipt, "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)"); err == nil {
+			_, err = a.writeReceipt.ExecContext(ctx, batch.Spec.Name, batch.Key, batch.Digest, time.Now().UnixMicro(), accepted.rows, quarantined.rows)
+		}
 	}
 	return Receipt{Accepted: accepted.rows, Quarantined: quarantined.rows}, err
 }
