@@ -80,6 +80,8 @@ func TestEndpointsGiveTheBytesThatShowDoes(t *testing.T) {
 			}
 		})
 	}
+	all.refuses("kinds.json?r=a&n=-1", 400, "n, r", "whole number")
+	all.refuses("retyped.json?n=two", 400, `"two" is not a whole number`)
 	var digits, states envelope
 	all.must(json.Unmarshal([]byte(all.text("digits.json?d=2")), &digits))
 	all.equal("the type of two digits", digits.Meta[0].Type, "DECIMAL(5,2)")
@@ -93,7 +95,7 @@ func TestEndpointsGiveTheBytesThatShowDoes(t *testing.T) {
 func TestAFusedEndpointThatFailsIsRedoneNodeByNode(t *testing.T) {
 	t.Parallel()
 	p := newPublisher(t, map[string]string{"data/codes.csv": "id,x\n1,10\n2,oops\n3,30\n", "data/good.csv": "id\n1\n3\n",
-		"pipes/p.yaml":   "params: [{name: n, type: int}]\nnodes:\n  - a: {sql: 'FROM codes JOIN good USING (id)'}\n  - b: {sql: 'SELECT id FROM a WHERE x::INTEGER > {{ n }}'}\npublish: p\n",
+		"pipes/p.yaml":   "params: [{name: n, type: int}]\nnodes:\n  - a: {sql: 'FROM codes JOIN good ON codes.id % 5 = good.id % 5 SELECT codes.id, x'}\n  - b: {sql: 'SELECT id FROM a WHERE x::INTEGER > {{ n }}'}\npublish: p\n",
 		"pipes/bad.yaml": "nodes:\n  - a: {sql: 'SELECT x::INTEGER AS x FROM codes'}\n  - b: {sql: FROM a}\npublish: bad\n"})
 	p.agrees("p", "json", "n=20")
 	p.equal("queries that were redone", p.figure("unprepared_queries_total"), 1)
@@ -102,6 +104,25 @@ func TestAFusedEndpointThatFailsIsRedoneNodeByNode(t *testing.T) {
 		t.Errorf("a token was shown a cell: %s", got.body)
 	}
 	p.equal("times that the console was told", p.console.count("oops"), 1)
+}
+
+func TestAnIndexedSourceGivesTheSameRowsInTheSameOrder(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"data/README": "",
+		"pipes/number.yaml": "params: [{name: k, type: int}]\nnodes:\n  - a: {sql: 'SELECT i AS k, word, k AS other FROM big'}\n" +
+			"  - b: {sql: 'FROM a WHERE other = {{ k }} AND k >= 0 UNION ALL FROM a WHERE k = {{ k }}'}\npublish: number\n",
+		"pipes/word.yaml": publishedAs("word", "{name: k}", "SELECT i, k FROM big WHERE {{ k }} = word")})
+	p.duckdb(fmt.Sprintf("COPY (SELECT i, (hash(i) %% 500)::BIGINT AS k, if(i %% 2 = 0, 'often', (hash(i) %% 200)::VARCHAR) AS word FROM range(260000) t(i)) TO '%s'", p.path("data/big.parquet")))
+	served := p.publishing("")
+	for n := 1000; served.figure("resident_plans_total") < 2; n++ {
+		served.text(fmt.Sprint("number.json?k=", n))
+		served.text(fmt.Sprint("word.json?k=", n))
+	}
+	served.agrees("number", "json", "k=7")
+	served.agrees("word", "ndjson", "k=7")
+	served.agrees("word", "csv", "k=8")
+	served.agrees("word", "csv", "k=often")
+	p.equal("queries with no plan", served.figure("unprepared_queries_total"), 0)
 }
 
 // The variable of the random projects becomes a param, which the second pipe's caller also gives to the first.

@@ -149,6 +149,5 @@ func TestLoadIsBounded(t *testing.T) {
 	}
 
 	p.write("penstock.yaml", "name: test\nsettings: {endpoint_timeout: 1s}\n")
-	exchange(p.asking(t.Context(), http.MethodGet, "/v1/openapi.json", "")) // which waits until the edit has been checked
 	p.refuses("endless.csv?n=1", 504, "endpoint_timeout")
 }

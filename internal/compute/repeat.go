@@ -72,3 +72,6 @@ func (s *Session) ConfirmAsRead(ctx context.Context, check *plan.Check) (Verdict
 	}
 	return s.Confirm(ctx, check)
 }
+
+// Located is the SELECT by which statements read a step that is at hand.
+func (s *Session) Located(step *plan.Step) string { return s.states[step].located }

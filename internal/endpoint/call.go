@@ -161,6 +161,8 @@ func (c *call) request(environment string) plan.Request {
 	return request
 }
 
+func (c *call) givenNames() []string { return slices.Sorted(maps.Keys(c.request("").Params)) }
+
 // bound gives a prepared statement this call's values in the place of those that it was compiled with.
 func (c *call) bound(values jinja.Bindings) map[string]any {
 	bound := make(map[string]any, len(values)+1)

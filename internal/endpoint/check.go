@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"penstock/internal/compute"
 	"penstock/internal/diag"
@@ -74,6 +75,16 @@ func bindAll(ctx context.Context, w *workspace.Workspace, compiler *plan.Compile
 			p.CheckOnly[step] = "a param"
 		}
 	}
+	for _, step := range p.Steps {
+		if step.Source != nil && step.Source.Kept == nil {
+			if _, err := session.Bind(ctx, step); err != nil {
+				return err
+			}
+		}
+	}
+	// A file may take any time to read, but binding a pivot runs a query.
+	ctx, cancel := context.WithTimeout(ctx, patience(v.project))
+	defer cancel()
 	problems, err := explore.Check(ctx, session, p)
 	if err != nil {
 		return err
@@ -83,6 +94,9 @@ func bindAll(ctx context.Context, w *workspace.Workspace, compiler *plan.Compile
 	}
 	return problems.Err()
 }
+
+// patience is the time limit of a check, which a short limit on queries must not cut off.
+func patience(p *project.Project) time.Duration { return max(p.EndpointTimeout, 30*time.Second) }
 
 // cloned spares the project's own problems, which others read, from having secrets hidden in place.
 func cloned(problems diag.List) (clones diag.List) {

@@ -65,8 +65,9 @@ func (c *counted) done() {
 type engine struct {
 	*workspace.Shared
 	counted
-	opened time.Time
-	expiry *time.Timer
+	residents residents
+	opened    time.Time
+	expiry    *time.Timer
 }
 
 func (p *plans) start() {
@@ -114,7 +115,7 @@ func (s *Service) engineFor(ctx context.Context, version *project.Project) (*eng
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{Shared: shared, opened: time.Now()}
+	e := &engine{Shared: shared, opened: time.Now(), residents: residents{made: map[string]bool{}}}
 	e.start(func() { _ = shared.Close() }) // an error here costs only a cache
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -36,6 +36,7 @@ func (s *Service) planFor(ctx context.Context, c *call, hurried bool) (*prepared
 		}
 		made := &prepared{engine: e, judging: newTurn()}
 		made.start(made.end)
+		made.statements.Store(&statements{})
 		if err = s.prepare(ctx, c, made, hurried); err == nil {
 			return made, nil
 		}
@@ -152,6 +153,7 @@ func (p *prepared) traceTypes(ctx context.Context, step *plan.Step) error {
 	if err != nil {
 		return errors.Join(errUnprepared, err)
 	}
+	p.lookedUp = append(p.lookedUp, query.LookedUp()...)
 	for _, name := range query.Typing() {
 		step.Values[name].Value.Consult()
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -33,9 +34,19 @@ type prepared struct {
 	fixed, varying []guard
 	judging        turn
 	cleared        atomic.Bool
-	statements     sync.Map
+	statements     atomic.Pointer[statements]
+	// lookedUp names the columns that it compares with a value, and queries counts those that it has run.
+	lookedUp []string
+	queries  atomic.Int64
 	// long means that its last answer had more rows than are fetched.
 	long atomic.Bool
+}
+
+// statements are those of a plan, by what they give.
+type statements struct {
+	made sync.Map
+	// moves, if set, has them read tables in memory in the place of copies.
+	moves *strings.Replacer
 }
 
 func (p *prepared) end() {
@@ -79,6 +90,7 @@ func (s *Service) execute(ctx context.Context, c *call, p *prepared) (*Answer, e
 	})
 	if err == nil {
 		answer.inputs, answer.volatile = p.inputs, p.volatile
+		s.countQuery(c, p)
 	}
 	return answer, err
 }
@@ -127,11 +139,16 @@ func judgeAll(guards []guard, outcome compute.Outcome) error {
 
 // statement fuses each of the plan's statements once.
 func (p *prepared) statement(name string, fuse func() *compute.Repeatable) *compute.Repeatable {
-	made, known := p.statements.Load(name)
-	if !known {
-		made, _ = p.statements.LoadOrStore(name, fuse())
+	all := p.statements.Load()
+	if made, known := all.made.Load(name); known {
+		return made.(*compute.Repeatable)
 	}
-	return made.(*compute.Repeatable)
+	made := fuse()
+	if made != nil && all.moves != nil {
+		made.SQL = all.moves.Replace(made.SQL)
+	}
+	all.made.Store(name, made)
+	return made
 }
 
 // copy has the engine write the rows to a file, so that they need not fit in memory.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"penstock/internal/access"
@@ -64,10 +65,12 @@ func (s *Service) refusal(c *call, grant *access.Grant, err error) *Refusal {
 	refusal := refuse(Failed, "%v", err)
 	if problems := diag.In(err); len(problems) > 0 {
 		refusal.Diagnostic = problems[0]
-		if code := problems[0].Code; code == diag.Usage {
-			return &Refusal{Invalid, problems[0]} // a pipe that it reads takes the same param as another type
-		} else if code == diag.Data || code == diag.File || c.broken {
+		switch code := problems[0].Code; {
+		case c.broken || code == diag.Data || code == diag.File:
 			refusal.Reason = Unavailable
+		case (code == diag.Usage || code == diag.Template || code == diag.YAML) && len(c.givenNames()) > 0:
+			// The version compiles with other values, so a setting or a pipe that it reads refuses one of these.
+			return refuse(Invalid, "the pipe cannot take these values of %s: %.300s", strings.Join(c.givenNames(), ", "), problems[0].Message)
 		}
 	}
 	if grant.IsOwner() {

@@ -32,7 +32,7 @@ type Service struct {
 	// downloads is where a run records a new copy of a URL.
 	downloads *store.Store
 
-	hits, misses, planned, general, streams atomic.Int64
+	hits, misses, planned, resident, general, streams atomic.Int64
 }
 
 // maxVerdicts bounds the tests whose counts are remembered.
@@ -120,12 +120,14 @@ type Figures struct {
 	Hits, Misses int64
 	// Plans counts those that were prepared, and Unprepared the queries that none answered.
 	Plans, Unprepared int64
+	// Resident counts the plans that came to read their sources from memory.
+	Resident int64
 	// The rest are of this moment.
 	CachedBytes, InFlight, Queued int64
 }
 
 // Figures costs next to nothing.
 func (s *Service) Figures() Figures {
-	return Figures{Hits: s.hits.Load(), Misses: s.misses.Load(), Plans: s.planned.Load(), Unprepared: s.general.Load(),
+	return Figures{Hits: s.hits.Load(), Misses: s.misses.Load(), Plans: s.planned.Load(), Unprepared: s.general.Load(), Resident: s.resident.Load(),
 		CachedBytes: s.answers.kept.total(), InFlight: int64(len(s.gate.slots)), Queued: s.gate.queued.Load()}
 }
