@@ -36,7 +36,7 @@ func TestTheEditorDescribesATableAndRollsItBack(t *testing.T) {
 	first := e.tableState("clicks")
 	e.ok("append", "clicks", "more.csv")
 	second := e.tableState("clicks")
-	e.equal("rows, quarantined, versions", fmt.Sprint(*second.Rows, second.Quarantined, len(second.Versions), second.Stamp != first.Stamp), "5 1 2 true")
+	e.equal("rows, quarantined, versions", fmt.Sprint(*second.Rows, second.Quarantined, len(ask[[]any](e, "GET /api/table/versions?name=clicks", nil)), second.Stamp != first.Stamp), "5 1 2 true")
 	e.equal("another environment", *e.tableState("clicks&environment=prod").Rows, int64(0))
 
 	e.await("the table that follows", func() bool { return e.tableState("tallies").Writers[0].Current })

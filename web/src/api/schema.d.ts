@@ -590,6 +590,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/table/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a kept table's versions, newest first */
+        get: operations["list-versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tokens": {
         parameters: {
             query?: never;
@@ -1728,8 +1745,6 @@ export interface components {
             stamp: string;
             /** Format: int64 */
             version: number;
-            /** @description Newest first. */
-            versions: components["schemas"]["TableVersion"][];
             writers: components["schemas"]["WorkspaceWriterInfo"][];
         };
         TableVersion: {
@@ -1822,6 +1837,8 @@ export interface components {
             /** Format: date-time */
             started: string;
             status: string;
+            /** Format: int64 */
+            tables: number;
             trigger: string;
             user: string;
         };
@@ -3341,6 +3358,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    "list-versions": {
+        parameters: {
+            query: {
+                name: string;
+                environment?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableVersion"][];
                 };
             };
             /** @description Error */

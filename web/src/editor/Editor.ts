@@ -114,7 +114,7 @@ export class Editor {
   });
 
   /** Any pipe may read a table by way of another, so only one that reads nothing but files is spared the check. */
-  private readonly tablesChanged = paced(async () => {
+  readonly tablesChanged = paced(async () => {
     const isLive = (box: PlanBox): boolean => ["table", "pipe", "input"].includes(roleOf(currentProject(), box));
     if (!this.state.checking && (offeredAs(this.state, "to") || this.state.draft?.boxes.some(isLive)))
       await this.feedback.check();

@@ -93,7 +93,7 @@ export class Feedback {
       (rows.key && (rows.state === "valid") !== Boolean(facts.valid && facts.run)) ||
       (rows.run && rows.run.id !== facts.run)
     ) {
-      if (!rows.live || !previewer.holdsBack()) void this.preview();
+      void (rows.live ? previewer.follow() : this.preview());
     } else if (facts.rows !== undefined && isPlain(look)) previewer.counted(look, facts.rows);
   }
 
@@ -104,6 +104,8 @@ export class Feedback {
     if (rows.columns.length > 0 && isPlain(look))
       this.editor.store.setState({ seen: { ...seen, [rows.key]: { rows: rows.rows.length, more: rows.more } } });
     if (!checking && rows.state === "valid" && !checked?.boxes[look.box]?.valid) void this.check();
+    // A table has changed between the check and the rows, and either may be the older.
+    else if (rows.live && rows.key !== checked?.boxes[look.box]?.key) void this.editor.tablesChanged();
     // Without a key it was never computed, and the check tells why.
     const found = rows.key
       ? rows.problems.map((problem) => ({ ...problem, box: problem.box ?? look.box, seenIn: { box: look.box, key: rows.key } }))
@@ -119,6 +121,6 @@ export class Feedback {
     this.closed = true;
     clearTimeout(this.timer);
     this.checkInFlight?.abort();
-    this.editor.previewer.cancel();
+    this.editor.previewer.close();
   }
 }

@@ -23,7 +23,7 @@ export function RunList({ pipe = "", limit }: { pipe?: string; limit: number }):
         </tr>
       </thead>
       <tbody className="whitespace-nowrap tabular-nums">
-        {runs.map(({ id, status, started, trigger, pipes, seconds, files, rows, error }) => (
+        {runs.map(({ id, status, started, trigger, pipes, seconds, files, rows, tables, error }) => (
           <tr key={id}>
             <td>
               <Link className="link" href={runUrl(id)}>
@@ -39,7 +39,11 @@ export function RunList({ pipe = "", limit }: { pipe?: string; limit: number }):
               {pipes.join(", ")}
               {error && <p className="line-clamp-2 break-all text-bad">{error}</p>}
             </td>
-            <td className="text-quiet">{files ? `${count(files, "file")}, ${count(rows, "row")}` : "nothing"}</td>
+            <td className="text-quiet">
+              {[files && `${count(files, "file")}, ${count(rows, "row")}`, tables && count(tables, "table")]
+                .filter(Boolean)
+                .join("; ") || "nothing"}
+            </td>
             <td className="text-right">{duration(seconds)}</td>
           </tr>
         ))}

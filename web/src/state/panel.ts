@@ -7,6 +7,17 @@ export type Wait = { since: number; progress?: PreviewProgress };
 
 const progressPoll = 500;
 
+const awaited = new Set<Promise<unknown>>();
+const followUp = 50;
+
+/** Waits until no panel awaits an answer, nor has asked for one on getting its last: a count, say, or a chart. */
+export async function panelsAtRest(): Promise<void> {
+  do {
+    await Promise.allSettled(awaited);
+    await new Promise((resume) => setTimeout(resume, followUp));
+  } while (awaited.size > 0);
+}
+
 /** A place that waits for one answer at a time. The server stops a call when the next one comes. */
 export class Panel {
   private readonly params = { path: { panel: crypto.getRandomValues(new Uint32Array(2)).join("-") } };
@@ -27,14 +38,17 @@ export class Panel {
       const progress = await answer(api.GET("/api/previews/{panel}", call)).catch(() => undefined);
       if (waiting && !call.signal.aborted) this.onWait({ since, progress });
     }, progressPoll);
+    const sent = send(call);
+    awaited.add(sent);
     try {
-      const answered = await send(call);
+      const answered = await sent;
       return call.signal.aborted ? undefined : answered;
     } catch (error) {
       if (call.signal.aborted) return undefined;
       throw error;
     } finally {
       waiting = false;
+      awaited.delete(sent);
       clearInterval(polling);
     }
   }

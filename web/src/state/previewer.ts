@@ -2,8 +2,9 @@ import { createStore, type StoreApi } from "zustand";
 import { answer, api } from "../api/client";
 import type { PreviewLook, PreviewPaging, PreviewRows, PreviewTarget, Sample } from "../api/schema";
 import { type Cells, indexesOf, isClipped, type Span } from "../grid/table";
+import { paced } from "./coalesce";
 import { agree, missingPage, pageSize, rowAt, type Shown, withPage } from "./pages";
-import { Panel, type Wait } from "./panel";
+import { Panel, panelsAtRest, type Wait } from "./panel";
 import { isPlain, isSameResult, remember, rememberedFor, tidy } from "./samples";
 
 export type View = { sample: Sample; search?: string; stale?: boolean; failing?: string };
@@ -78,13 +79,18 @@ export class Previewer {
 
   readonly again = (view?: Partial<View>): void => void (this.wanted && this.show(this.wanted.target, this.wanted.output, view));
 
-  /** New rows would send the grid back to the top, and drop its selection. So a user who is among a table's rows is only told. */
-  holdsBack(): boolean {
-    const inUse = this.inSight.first > 0 || Boolean(document.activeElement?.closest("[data-rows-of]"));
-    const behind = inUse && Boolean(this.state.shown?.rows.live);
-    if (behind) this.store.setState({ behind });
-    return behind;
-  }
+  /**
+   * Shows live rows anew. It lets the answers on their way arrive first, or a slow one never would. New rows send the
+   * grid back to the top and drop its selection, so a user who is among the rows is only told.
+   */
+  readonly follow = paced(async () => {
+    const before = this.wanted;
+    await panelsAtRest();
+    if (this.wanted !== before) return; // they have been asked for meanwhile
+    if (this.inSight.first > 0 || document.activeElement?.closest("[data-rows-of]")) this.store.setState({ behind: true });
+    else this.again();
+    await panelsAtRest();
+  });
 
   readonly setSample = (sample: Sample): void => {
     // A test's rows need not have the node's columns.

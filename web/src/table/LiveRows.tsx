@@ -6,7 +6,6 @@ import { Rows } from "../results/Rows";
 import { WaitingForRows } from "../results/Waiting";
 import { SampleBar } from "../sample/SampleBar";
 import { plainHost } from "../sample/SamplePopover";
-import { paced } from "../state/coalesce";
 import { Previewer } from "../state/previewer";
 import { isAll, rememberedFor } from "../state/samples";
 import { useEnvironment } from "../state/settings";
@@ -21,29 +20,10 @@ type Props = {
   children: string;
 };
 
-/** Shows a table anew. It lets the rows on their way arrive first, or a slow look would never end. */
-function follower(previewer: Previewer): () => Promise<void> {
-  const idle = (): Promise<void> =>
-    new Promise((resolve) => {
-      if (!previewer.state.since) return resolve();
-      const end = previewer.store.subscribe(({ since }) => {
-        if (since) return;
-        end();
-        resolve();
-      });
-    });
-  return paced(async () => {
-    await idle();
-    if (!previewer.holdsBack()) previewer.again();
-    await idle();
-  });
-}
-
 /** A kept table's rows or their chart, which follow it as it changes. */
 export function LiveRows({ name, stamp, charting, newestBy, children }: Props): ReactNode {
   const environment = useEnvironment();
   const [previewer] = useState(() => new Previewer());
-  const [follow] = useState(() => follower(previewer));
   useChartsAhead(previewer);
   // A pipe's canvas has the table under this name too, so the two share its sample.
   const output = `source:${name}`;
@@ -54,9 +34,9 @@ export function LiveRows({ name, stamp, charting, newestBy, children }: Props): 
   }, [previewer, environment, name, output, newestBy]);
   const followed = useRef(stamp);
   useEffect(() => {
-    if (stamp !== followed.current) void follow();
+    if (stamp !== followed.current) void previewer.follow();
     followed.current = stamp;
-  }, [follow, stamp]);
+  }, [previewer, stamp]);
   return (
     <>
       <Header previewer={previewer} box={name} whole={charting} plain>

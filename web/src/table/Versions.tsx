@@ -1,12 +1,13 @@
+import { useQuery } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { announce } from "../api/changes";
 import { answer, api } from "../api/client";
 import type { TableState, TableVersion } from "../api/schema";
 import { useEnvironment } from "../state/settings";
 import { ask } from "../ui/ask";
 import { count, grouped, moment } from "../ui/format";
-import { Empty } from "../ui/Notice";
+import { Empty, Notice } from "../ui/Notice";
 import { complain, toast } from "../ui/toast";
 
 const causes: Record<string, string> = {
@@ -33,11 +34,26 @@ async function rollBack(environment: string, { name, writers }: TableState, { ve
   toast(`${name} has the rows of version ${version} again`);
 }
 
+const step = 100;
+
 export function Versions({ state }: { state: TableState }): ReactNode {
-  const environment = useEnvironment();
-  if (state.versions.length === 0) return <Empty>Nothing has been written to it in {environment} yet.</Empty>;
+  const [environment, { name }] = [useEnvironment(), state];
+  // The list holds still under the pointer, or a click would land on another version.
+  const [pointedAt, setPointedAt] = useState(false);
+  const [most, setMost] = useState(step);
+  const {
+    data: versions,
+    error,
+    refetch,
+  } = useQuery({
+    queryKey: ["table", environment, name, "versions"],
+    queryFn: () => answer(api.GET("/api/table/versions", { params: { query: { environment, name } } })),
+    enabled: (query) => !pointedAt || !query.state.data,
+  });
+  if (!versions) return error && <Notice tone="bad">{error.message}</Notice>;
+  if (versions.length === 0) return <Empty>Nothing has been written to it in {environment} yet.</Empty>;
   return (
-    <div className="overflow-auto">
+    <div className="overflow-auto" onPointerEnter={() => setPointedAt(true)} onPointerLeave={() => setPointedAt(false)}>
       <table className="list-table" aria-label="Versions">
         <thead>
           <tr>
@@ -54,22 +70,22 @@ export function Versions({ state }: { state: TableState }): ReactNode {
           </tr>
         </thead>
         <tbody className="whitespace-nowrap tabular-nums">
-          {state.versions.map((each, i) => (
+          {versions.slice(0, most).map((each) => (
             <tr key={each.version}>
               <td className="text-right">{each.version}</td>
               <td>{moment(each.at)}</td>
               <td>{causes[each.cause] ?? each.cause}</td>
               <td className="text-right">{grouped(each.rows)}</td>
               <td className="whitespace-normal text-quiet [overflow-wrap:anywhere]">{each.note}</td>
-              <td className="!py-1 text-right">
-                {i === 0 ? (
+              <td className="!py-1 h-8 text-right">
+                {each.version >= state.version ? (
                   <span className="badge text-quiet">Latest</span>
                 ) : (
                   <button
                     type="button"
                     className="button h-6"
                     aria-label={`Roll back to version ${each.version}`}
-                    onClick={() => rollBack(environment, state, each).catch(complain)}
+                    onClick={() => rollBack(environment, state, each).then(() => refetch(), complain)}
                   >
                     <Undo2 /> Roll back
                   </button>
@@ -79,6 +95,11 @@ export function Versions({ state }: { state: TableState }): ReactNode {
           ))}
         </tbody>
       </table>
+      {versions.length > most && (
+        <button type="button" className="button m-3" onClick={() => setMost(most + 10 * step)}>
+          Show older ones
+        </button>
+      )}
     </div>
   );
 }
