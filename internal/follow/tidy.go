@@ -30,7 +30,7 @@ func (f *follower) keepTidy(ctx context.Context) {
 	ticker := time.NewTicker(time.Second)
 	defer ticker.Stop()
 	tables := map[string]*tidied{}
-	var expired time.Time
+	var swept, expired time.Time
 	for {
 		select {
 		case <-ctx.Done():
@@ -45,8 +45,8 @@ func (f *follower) keepTidy(ctx context.Context) {
 		for t, quiet := range due {
 			errs = append(errs, f.tidy(ctx, t, quiet))
 		}
-		if len(due) > 0 {
-			errs = append(errs, f.Tables.Sweep(ctx))
+		if len(due) > 0 || time.Since(swept) > time.Minute {
+			swept, errs = time.Now(), append(errs, f.Tables.Sweep(ctx))
 		}
 		if len(due) > 0 && time.Since(expired) > time.Hour {
 			expired, errs = time.Now(), append(errs, f.Tables.Expire(ctx))

@@ -122,6 +122,17 @@ func (e *Evidence) Merge(other *Evidence) {
 	}
 }
 
+// Clone makes a copy that shares nothing which can change. That of nil is nil.
+func (e *Evidence) Clone() *Evidence {
+	if e == nil {
+		return nil
+	}
+	own := *e
+	own.markers, own.stored, own.numbers.scratch = slices.Clone(e.markers), e.stored.Clone(), number{}
+	own.moments.spellings, own.formatted.spellings = slices.Clone(e.moments.spellings), slices.Clone(e.formatted.spellings)
+	return &own
+}
+
 // KindOf classifies one value on its own.
 func (r *Rules) KindOf(text []byte) Kind {
 	e := Evidence{rules: r}

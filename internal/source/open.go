@@ -54,6 +54,12 @@ func (n Note) String() string {
 	return fmt.Sprintf("%s: %s", diag.Span{File: n.File, Line: int(n.Line)}, n.Message)
 }
 
+// versionRead is the fact of how one version of a source is read.
+type versionRead struct {
+	Version  string            `json:"version"`
+	Readings []tabular.Reading `json:"readings"`
+}
+
 // Open settles the columns, from the cache if these versions of the files have been read before.
 // A fault in a file is a *diag.Diagnostic.
 func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Store, progress func(float64)) (*Table, error) {
@@ -73,8 +79,14 @@ func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Sto
 	}
 	copyKey := func(i int) string { return digest.Of(version, i) }
 	table := &Table{Format: s.format.name, Counted: true, Parts: make([]Part, len(s.Files))}
-	var readings []tabular.Reading
-	known := cache.Facts.Get("readings:"+version, &readings)
+	// A pattern has one fact for all its versions, or a file a minute would fill the cache with lists of the others.
+	fact := "readings:" + version
+	if s.Pattern != "" {
+		fact = "readings:" + s.memoryKey()
+	}
+	var last versionRead
+	known := cache.Facts.Get(fact, &last) && last.Version == version
+	readings := last.Readings
 	for i := 0; known && i < len(readings); i++ {
 		if readings[i].Copied {
 			table.Parts[i].path, known = cache.Results.Hold(copyKey(i))
@@ -82,6 +94,7 @@ func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Sto
 	}
 	if !known {
 		inputs := s.inputs(cache, progress)
+		s.recall(inputs)
 		var err error
 		readings, err = s.format.read(ctx, engine, inputs)
 		// A file that is still being written explains any other fault.
@@ -90,6 +103,7 @@ func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Sto
 		} else if err != nil {
 			return nil, s.explain(ctx, err)
 		}
+		s.memorise(inputs, readings)
 		for i, reading := range readings {
 			if reading.Copied {
 				if table.Parts[i].path, err = cache.Results.Put(copyKey(i), inputs[i].CopyPath); err != nil {
@@ -97,7 +111,7 @@ func (s *Source) Open(ctx context.Context, engine *duck.Engine, cache *store.Sto
 				}
 			}
 		}
-		if cache.Facts.Put("readings:"+version, readings); costly {
+		if cache.Facts.Put(fact, versionRead{version, readings}); costly {
 			_ = cache.Facts.Flush() // without the fact, the next reader only reads the file again
 		}
 	}

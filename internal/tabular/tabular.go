@@ -77,6 +77,9 @@ type Input struct {
 	CopyPath string
 	// Progress, when set, is told the share of the file that has been read, from any goroutine.
 	Progress func(share float64)
+	// Learnt, when set, is where a reader may leave what it found, and finds it again for the same version of
+	// the file with the same options. Readers side by side share what is left there, so none may change it.
+	Learnt *any
 }
 
 // Reading says how to read one version of a file. It holds no path, so it can be cached.

@@ -7,6 +7,7 @@ package csv
 
 import (
 	"context"
+	"slices"
 
 	"penstock/internal/grid"
 	"penstock/internal/tabular"
@@ -37,7 +38,7 @@ func ReadAll(ctx context.Context, inputs []tabular.Input) ([]tabular.Reading, er
 func readAll(ctx context.Context, inputs []tabular.Input, sizes chunking) ([]tabular.Reading, error) {
 	files, surveys := make([]*file, len(inputs)), make([]*grid.Survey, len(inputs))
 	err := grid.EachInput(ctx, len(inputs), func(i int) (err error) {
-		if files[i], err = examine(ctx, inputs[i], sizes); err == nil {
+		if files[i], err = examineOnce(ctx, inputs[i], sizes); err == nil {
 			surveys[i] = files[i].summary()
 		}
 		return err
@@ -67,4 +68,23 @@ func readAll(ctx context.Context, inputs []tabular.Input, sizes chunking) ([]tab
 		return nil, err
 	}
 	return readings, nil
+}
+
+// examineOnce gives the caller a file of its own, since settling marks the evidence.
+func examineOnce(ctx context.Context, in tabular.Input, sizes chunking) (f *file, err error) {
+	if in.Learnt == nil {
+		return examine(ctx, in, sizes)
+	}
+	if f, _ = (*in.Learnt).(*file); f == nil {
+		if f, err = examine(ctx, in, sizes); err != nil {
+			return nil, err
+		}
+		f.Input, *in.Learnt = tabular.Input{}, f
+	}
+	own := &file{reader: &reader{Input: in, rules: f.rules, chunking: sizes}, form: f.form, layout: new(*f.layout), found: new(*f.found), pinned: f.pinned}
+	own.layout.Notes, own.found.evidence = slices.Clip(f.layout.Notes), nil
+	for _, evidence := range f.found.evidence {
+		own.found.evidence = append(own.found.evidence, evidence.Clone())
+	}
+	return own, nil
 }

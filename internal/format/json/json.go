@@ -55,11 +55,12 @@ func Read(ctx context.Context, inputs []tabular.Input) ([]tabular.Reading, error
 		return nil, err
 	}
 	all := &survey{rules: rules, anyDates: options.DateFormat != ""}
-	for _, f := range files {
+	for _, f := range all.resume(files) {
 		if err := all.addFile(ctx, f); err != nil {
 			return nil, err
 		}
 	}
+	all.remember(files)
 	p := &planner{rules: rules, files: files}
 	t, err := p.planTable(&all.root, options.Types)
 	if err != nil {
