@@ -99,6 +99,7 @@ func (a *app) serverConfig(flags serveFlags) (config server.Config, endpoints in
 	return server.Config{
 		Root: root, Environment: environment.Name, Token: cmp.Or(os.Getenv("PENSTOCK_TOKEN"), rand.Text()), Hosts: append(flags.hosts, cmp.Or(named, "localhost")),
 		Worker: []string{self, "-C", root, "worker"}, Pages: web.Pages(), Warn: func(err error) { a.console.print("warning: " + err.Error()) },
+		Say: func(warning bool, message string) { a.console.print(noteLevel(warning) + ": " + message) },
 	}, len(workspace.EndpointNames(p)), err
 }
 
