@@ -63,7 +63,7 @@ type Rejection struct {
 	Reason, Text string
 }
 
-// Sink takes the rows, in their order.
+// Sink takes the accepted rows in their order, and the rejected ones in theirs.
 type Sink interface {
 	// Accept is given a line with its line break, which is good only until it returns.
 	Accept(row []byte) error

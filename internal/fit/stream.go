@@ -29,9 +29,13 @@ var streams = sync.Pool{New: func() any { return new(stream) }}
 // JSON checks objects that stand alone or in arrays, laid out in any way. A fault in the text, which
 // ends the reading, is a *tabular.Error. Of the options, only the date format counts.
 func (t *Table) JSON(from io.Reader, options tabular.Options, sink Sink) error {
+	return t.jsonFrom(1, from, options, sink)
+}
+
+func (t *Table) jsonFrom(line int64, from io.Reader, options tabular.Options, sink Sink) error {
 	s := streams.Get().(*stream)
 	data, out, states := s.data[:0], s.out, s.states
-	*s = stream{from: from, line: 1, item: -1}
+	*s = stream{from: from, line: line, item: -1}
 	s.data, s.out, s.states = data, out, states
 	defer func() {
 		if s.from, s.sink = nil, nil; cap(s.data)+cap(s.out) <= 8*readSize {

@@ -85,6 +85,28 @@ func TestEveryByteOfARowMayLieAtTheEndOfARead(t *testing.T) {
 	}
 }
 
+func TestSeveralCoresGiveWhatOneDoes(t *testing.T) {
+	var lines strings.Builder
+	for i := 0; lines.Len() < (maxPieces+1)*pieceSize; i++ {
+		fmt.Fprintf(&lines, "{\"id\":%d.%d,\"note\":\"%0400d\"}\n", i, i%7/6, i)
+	}
+	rows, shape := lines.String(), newTable(t, logs)
+	for name, text := range map[string]string{
+		"lines":            rows,
+		"then an array":    rows + "[\n" + strings.ReplaceAll(rows, "}\n", "},\n") + "{}]",
+		"a long row":       rows + `{"note":"` + strings.Repeat("x", len(rows)) + "\"}\n{}",
+		"braces in a row":  strings.ReplaceAll(rows, `"note":`, "\"x\":\n{},\"note\":"),
+		"a fault far down": rows + "{oops}\n" + rows,
+	} {
+		want, wantErr := checked(shape, strings.NewReader(text))
+		got := &gathered{}
+		err := shape.LongJSON(strings.NewReader(text), tabular.Options{}, got)
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) || !slices.Equal(got.rows, want.rows) || !slices.Equal(got.rejected, want.rejected) {
+			t.Errorf("%s: %d and %d rows, %v; want %d and %d, %v", name, got.count, len(got.rejected), err, want.count, len(want.rejected), wantErr)
+		}
+	}
+}
+
 func TestTheLargestRowIsReadAndALargerOneRefused(t *testing.T) {
 	row := func(size int) string { return `{"Note":"` + strings.Repeat("x", size) + "\"}\n" }
 	size := MaxRow - len(row(0))

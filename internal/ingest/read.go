@@ -98,7 +98,7 @@ func (in *intake) readJSON(ctx context.Context, input tabular.Input, mayBeWrappe
 		return err
 	}
 	defer text.Close()
-	return in.shape.JSON(cancellable{ctx, text}, input.Options, in)
+	return in.shape.LongJSON(cancellable{ctx, text}, input.Options, in)
 }
 
 // readParquet has the engine write the rows as JSON, which keeps every digit. A row's number stands for its line.
