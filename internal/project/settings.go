@@ -135,9 +135,9 @@ func readOrigins(r *yamldoc.Reader, v yamldoc.Value) (origins []string) {
 	for _, written := range r.Texts(v) {
 		origin := strings.TrimSuffix(strings.ToLower(written.Value), "/")
 		parsed, err := url.Parse(origin)
-		if origin != "*" && (err != nil || parsed.Host == "" || strings.Contains(origin, "*") || origin != parsed.Scheme+"://"+parsed.Host) {
+		if origin != "*" && origin != "" && (err != nil || parsed.Host == "" || strings.Contains(origin, "*") || origin != parsed.Scheme+"://"+parsed.Host) {
 			r.Errorf(written, "%q is not an origin", written.Value).Hintf("write a scheme and a host with no path, such as https://app.example.com")
-		} else if origin != "*" {
+		} else if err == nil {
 			origin = strings.TrimSuffix(origin, map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
 		}
 		origins = append(origins, origin)

@@ -101,7 +101,7 @@ func (w *Workspace) DescribeTable(ctx context.Context, request plan.Request, nam
 		err = w.describeRows(ctx, t, tables, &info)
 	}
 	if info.Problems = diag.In(err); info.Problems != nil {
-		return info, nil
+		err = nil
 	}
 	return info, err
 }

@@ -104,7 +104,7 @@ func (r *Reader) Text(v Value) diag.Text {
 	}
 	text, ok := v.scalar()
 	if !ok {
-		r.expected(v, "text").Hintf("put quotes around text that starts with {, [, * or !")
+		r.expected(v, "text").Hintf("put quotes around text that starts with {, [, * or !, or that holds a colon")
 	}
 	return text
 }
