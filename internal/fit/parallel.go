@@ -2,6 +2,7 @@ package fit
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"runtime"
 
@@ -39,7 +40,7 @@ func (t *Table) LongJSON(from io.Reader, options tabular.Options, sink Sink) err
 	pieces := make([]piece, min(runtime.GOMAXPROCS(0), maxPieces))
 	var rest bytes.Buffer
 	for line := int64(1); ; {
-		if _, err := io.CopyN(&rest, from, int64(len(pieces)*pieceSize-rest.Len())); err == io.EOF {
+		if _, err := io.CopyN(&rest, from, int64(len(pieces)*pieceSize-rest.Len())); errors.Is(err, io.EOF) {
 			return t.jsonFrom(line, &rest, options, sink)
 		} else if err != nil {
 			return err
