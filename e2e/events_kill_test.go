@@ -38,7 +38,12 @@ func (s *shipper) ship(server editor) bool {
 func TestAKilledServerHasEachAcknowledgedRowOnce(t *testing.T) {
 	t.Parallel()
 	const kills = 15
-	p := newProject(t, map[string]string{"tables/events.yaml": "columns: {batch: VARCHAR, size: INTEGER, n: INTEGER, padding: VARCHAR}\n"})
+	p := newProject(t, map[string]string{
+		"tables/events.yaml": "columns: {batch: VARCHAR, size: INTEGER, n: INTEGER, padding: VARCHAR}\n",
+		// The server is also killed while it keeps these current.
+		"pipes/copy.yaml":  "nodes:\n  - rows: {sql: 'SELECT batch, n FROM events'}\nto: copied\n",
+		"pipes/count.yaml": "nodes:\n  - rows: {sql: 'SELECT batch, count(*) AS n FROM copied GROUP BY batch'}\nto: counted\n",
+	})
 	// The sizes take each way in: memory, a file and a segment.
 	shippers := []*shipper{{0, 1, 0}, {1, 1, 0}, {2, 1, 0}, {3, 20, 0}, {4, 300, 0}, {5, 2500, 0}}
 	random := rand.New(rand.NewPCG(1, 1))
@@ -66,6 +71,9 @@ func TestAKilledServerHasEachAcknowledgedRowOnce(t *testing.T) {
 	}
 	s.interrupt()
 	p.checkShipped(shippers, 0)
+	p.ok("run")
+	batches := p.texts("FROM counted", "SELECT batch, count(*) FROM events GROUP BY batch")
+	p.equal("the materialized counts", batches[0], batches[1])
 }
 
 // checkShipped allows each shipper some batches that were stored, but whose answers were lost.
