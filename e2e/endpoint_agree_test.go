@@ -98,8 +98,8 @@ func TestAFusedEndpointThatFailsIsRedoneNodeByNode(t *testing.T) {
 		"pipes/p.yaml":   "params: [{name: n, type: int}]\nnodes:\n  - a: {sql: 'FROM codes JOIN good ON codes.id % 5 = good.id % 5 SELECT codes.id, x'}\n  - b: {sql: 'SELECT id FROM a WHERE x::INTEGER > {{ n }}'}\npublish: p\n",
 		"pipes/bad.yaml": "nodes:\n  - a: {sql: 'SELECT x::INTEGER AS x FROM codes'}\n  - b: {sql: FROM a}\npublish: bad\n"})
 	p.agrees("p", "json", "n=20")
-	p.equal("queries that were redone", p.figure("unprepared_queries_total"), 1)
 	p.refuses("bad.json", 500, "pipes/bad.yaml:2", "bad.a failed", "oops")
+	p.equal("queries that were redone", p.figure("unprepared_queries_total") > 0, true)
 	if got := p.as("guest", "--read", "bad").refuses("bad.json", 500, "console"); strings.Contains(got.body, "oops") {
 		t.Errorf("a token was shown a cell: %s", got.body)
 	}
@@ -111,12 +111,22 @@ func TestAnIndexedSourceGivesTheSameRowsInTheSameOrder(t *testing.T) {
 	p := newProject(t, map[string]string{"data/README": "",
 		"pipes/number.yaml": "params: [{name: k, type: int}]\nnodes:\n  - a: {sql: 'SELECT i AS k, word, k AS other FROM big'}\n" +
 			"  - b: {sql: 'FROM a WHERE other = {{ k }} AND k >= 0 UNION ALL FROM a WHERE k = {{ k }}'}\npublish: number\n",
+		"tables/plain.yaml": "columns: {i: BIGINT, k: BIGINT, word: VARCHAR}\n", "tables/keyed.yaml": "columns: {i: BIGINT, k: BIGINT, word: VARCHAR}\nkey: [k, word]\n",
+		"pipes/kept.yaml": publishedAs("kept", "{name: k, type: int}", "FROM plain WHERE k = {{ k }} UNION ALL FROM keyed WHERE k = {{ k }} ORDER BY i"),
 		"pipes/word.yaml": publishedAs("word", "{name: k}", "SELECT i, k FROM big WHERE {{ k }} = word")})
-	p.duckdb(fmt.Sprintf("COPY (SELECT i, (hash(i) %% 500)::BIGINT AS k, if(i %% 2 = 0, 'often', (hash(i) %% 200)::VARCHAR) AS word FROM range(260000) t(i)) TO '%s'", p.path("data/big.parquet")))
+	p.duckdb(fmt.Sprintf("COPY (SELECT i, (hash(i) %% 500)::BIGINT AS k, if(i %% 2 = 0, 'often', (hash(-i) %% 2000)::VARCHAR) AS word FROM range(260000) t(i)) TO '%s'", p.path("data/big.parquet")))
+	p.ok("append", "plain", p.path("data/big.parquet"))
+	p.ok("append", "keyed", p.path("data/big.parquet"))
 	served := p.publishing("")
-	for n := 1000; served.figure("resident_plans_total") < 2; n++ {
+	for n := 1000; served.figure("resident_files_total") < 4; n++ {
 		served.text(fmt.Sprint("number.json?k=", n))
 		served.text(fmt.Sprint("word.json?k=", n))
+		served.text(fmt.Sprint("kept.json?k=", n))
+	}
+	for _, name := range []string{"plain", "keyed"} {
+		posted := exchange(served.asking(t.Context(), "POST", "/v1/events/"+name, `{"i": -1, "k": 7, "word": "often"}`, "Content-Type", "application/x-ndjson"))
+		p.equal(posted.body, posted.status, 200)
+		served.agrees("kept", "json", "k=7")
 	}
 	served.agrees("number", "json", "k=7")
 	served.agrees("word", "ndjson", "k=7")

@@ -29,6 +29,7 @@ type version struct {
 	// volatile is set once an answer was, and reported is when the console was last told of a failure.
 	volatile atomic.Bool
 	reported atomic.Int64
+	queries  atomic.Int64
 }
 
 // catalog knows the endpoints of the project as it is saved.

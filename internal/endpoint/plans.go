@@ -115,7 +115,7 @@ func (s *Service) engineFor(ctx context.Context, version *project.Project) (*eng
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{Shared: shared, opened: time.Now(), residents: residents{made: map[string]bool{}}}
+	e := &engine{Shared: shared, opened: time.Now()}
 	e.start(func() { _ = shared.Close() }) // an error here costs only a cache
 	p.mu.Lock()
 	defer p.mu.Unlock()

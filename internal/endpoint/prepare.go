@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"penstock/internal/plan"
+	"penstock/internal/sqlast"
 	"penstock/internal/value"
 )
 
@@ -29,21 +30,29 @@ func (s *Service) planFor(ctx context.Context, c *call, hurried bool) (*prepared
 	if found := s.findPlan(ctx, c); found != nil {
 		return found, nil
 	}
-	for range attempts {
+	// With the values of the plan that it replaces, the engine has parsed and bound everything before.
+	model := c
+	if stale, ok := s.plans.kept.get(c.shape()); ok && stale.model != nil {
+		model = stale.model
+	}
+	for range attempts + 1 {
 		e, err := s.engineFor(ctx, c.project)
 		if err != nil {
 			return nil, err
 		}
-		made := &prepared{engine: e, judging: newTurn()}
+		made := &prepared{model: model, engine: e, judging: newTurn()}
 		made.start(made.end)
-		made.statements.Store(&statements{})
-		if err = s.prepare(ctx, c, made, hurried); err == nil {
+		if err = s.prepare(ctx, model, made, hurried); err == nil && model.shape() == c.shape() {
 			return made, nil
 		}
-		if made.done(); !s.pool.Widen(err) {
+		switch made.done(); {
+		case err == nil: // a value turned out to decide the plan
+			model = c
+		case s.pool.Widen(err):
+			s.plans.retire(e)
+		default:
 			return nil, err
 		}
-		s.plans.retire(e)
 	}
 	return nil, errUnprepared
 }
@@ -102,14 +111,24 @@ func (p *prepared) settle(ctx context.Context) error {
 	if sound, err := p.bind(ctx, p.session); !sound {
 		return errors.Join(errUnprepared, err)
 	}
-	for _, step := range p.above(p.goal, checksOf(p.guards)...) {
-		if step.Source != nil && !(worthCopying(step) && p.session.ReadCopy(ctx, step)) {
+	read, lookedUp := p.above(p.goal, checksOf(p.guards)...), []string{}
+	for _, step := range read {
+		if step.Source != nil && (!worthCopying(step) || !p.session.ReadCopy(ctx, step)) {
 			p.direct = append(p.direct, step.Source)
 		}
-		if err := p.traceTypes(ctx, step); err != nil {
-			return err
+		if takesParam(step) {
+			query, err := p.engine.Parse(ctx, step)
+			if err != nil {
+				return errors.Join(errUnprepared, err)
+			}
+			p.traceTypes(step, query)
+			lookedUp = append(lookedUp, query.LookedUp()...)
 		}
 	}
+	for _, step := range read {
+		p.stored = append(p.stored, p.candidates(step, lookedUp)...)
+	}
+	p.move()
 	for _, g := range p.guards {
 		// A draw that is not stored is made anew by each statement, so its tests must be in the one that gives the rows.
 		varies := g.key == "" || slices.ContainsFunc(p.above(g.Query), func(step *plan.Step) bool {
@@ -145,15 +164,7 @@ func takesParam(step *plan.Step) bool {
 }
 
 // traceTypes sees to it that other values give the step the same columns, from which the SQL below it may be written.
-func (p *prepared) traceTypes(ctx context.Context, step *plan.Step) error {
-	if !takesParam(step) {
-		return nil
-	}
-	query, err := p.engine.Parse(ctx, step)
-	if err != nil {
-		return errors.Join(errUnprepared, err)
-	}
-	p.lookedUp = append(p.lookedUp, query.LookedUp()...)
+func (p *prepared) traceTypes(step *plan.Step, query *sqlast.Query) {
 	for _, name := range query.Typing() {
 		step.Values[name].Value.Consult()
 	}
@@ -163,7 +174,6 @@ func (p *prepared) traceTypes(ctx context.Context, step *plan.Step) error {
 			p.general = p.general || (p.isRead(step) && strings.Contains(column.Name+column.Type, name))
 		}
 	}
-	return nil
 }
 
 // isRead is false for a test, whose columns nothing sees.

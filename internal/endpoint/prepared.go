@@ -4,15 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"strings"
-	"sync"
 	"sync/atomic"
 
 	"penstock/internal/compute"
-	"penstock/internal/duck"
-	"penstock/internal/format/output"
-	"penstock/internal/plan"
 	"penstock/internal/source"
 )
 
@@ -24,6 +18,8 @@ type prepared struct {
 	failure error
 	general bool
 
+	// model is the call that it was compiled for.
+	model   *call
 	engine  *engine
 	session *compute.Session
 	needs
@@ -35,18 +31,11 @@ type prepared struct {
 	judging        turn
 	cleared        atomic.Bool
 	statements     atomic.Pointer[statements]
-	// lookedUp names the columns that it compares with a value, and queries counts those that it has run.
-	lookedUp []string
-	queries  atomic.Int64
+	// stored are the files that it may come to read from memory, and residing means that this has been seen to.
+	stored   []candidate
+	residing atomic.Bool
 	// long means that its last answer had more rows than are fetched.
 	long atomic.Bool
-}
-
-// statements are those of a plan, by what they give.
-type statements struct {
-	made sync.Map
-	// moves, if set, has them read tables in memory in the place of copies.
-	moves *strings.Replacer
 }
 
 func (p *prepared) end() {
@@ -135,54 +124,4 @@ func judgeAll(guards []guard, outcome compute.Outcome) error {
 		}
 	}
 	return nil
-}
-
-// statement fuses each of the plan's statements once.
-func (p *prepared) statement(name string, fuse func() *compute.Repeatable) *compute.Repeatable {
-	all := p.statements.Load()
-	if made, known := all.made.Load(name); known {
-		return made.(*compute.Repeatable)
-	}
-	made := fuse()
-	if made != nil && all.moves != nil {
-		made.SQL = all.moves.Replace(made.SQL)
-	}
-	all.made.Store(name, made)
-	return made
-}
-
-// copy has the engine write the rows to a file, so that they need not fit in memory.
-func (p *prepared) copy(ctx context.Context, c *call, to io.Writer) (int64, error) {
-	statement := p.statement(c.format.Name, func() *compute.Repeatable {
-		return p.session.Repeatable(checksOf(p.varying), &compute.Copy{Rows: p.goal, For: p.goal, Format: c.format})
-	})
-	path := p.engine.Store.Scratch()
-	defer func() { _ = os.Remove(path) }() // if it was written at all
-	outcome, err := p.run(ctx, c, statement, path)
-	if err == nil {
-		err = judgeAll(p.varying, outcome)
-	}
-	if err != nil {
-		return 0, err
-	}
-	rows := outcome.Rows[p.goal]
-	_, err = c.format.Finish(ctx, to, []output.Part{{Columns: p.session.Columns(p.goal), Rows: rows, Path: path}})
-	return rows, err
-}
-
-func (p *prepared) run(ctx context.Context, c *call, r *compute.Repeatable, path string) (compute.Outcome, error) {
-	outcome := compute.Outcome{Rows: map[*plan.Step]int64{}, Verdicts: map[*plan.Check]compute.Verdict{}}
-	statement := duck.Statement{SQL: r.SQL, Values: c.bound(r.Values)}
-	if path != "" {
-		statement.Values[compute.FileParameter] = path
-	}
-	return outcome, p.query(ctx, statement, func(row []any) error { return r.Scan(row, p.goal, &outcome) })
-}
-
-func (p *prepared) query(ctx context.Context, statement duck.Statement, each func([]any) error) error {
-	err := p.engine.Lanes.Query(ctx, statement, each)
-	for i := 0; i < len(p.direct) && err == nil; i++ {
-		err = p.direct[i].Verify()
-	}
-	return err
 }

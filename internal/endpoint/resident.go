@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,32 +13,50 @@ import (
 )
 
 const (
-	// busyAfter is how many queries show that a plan is worth having its sources in memory.
+	// busyAfter is how many queries show that an endpoint is worth having its inputs in memory.
 	busyAfter = 50
 	// A scan of fewer rows than minResidentRows is quick as it is.
 	minResidentRows = 50_000
 	maxIndexes      = 2
-	// residentBytes bounds what one engine holds in memory, by a guess at each table's size.
+	// residentBytes bounds what one engine holds, by a guess at each table's size and at indexBytes for a row in an index.
 	residentBytes = 512 << 20
+	indexBytes    = 32
 )
 
-// residents are the sources that an engine holds in memory, where a scan is quicker than in a copy and a lookup
-// has an index. They are named by their rows and their indexed columns.
+// residents are the copies and segments that an engine holds in memory, where a scan is quicker and a lookup has an index.
 type residents struct {
-	mu    sync.Mutex
-	made  map[string]bool
-	bytes int64
+	// made tells, by name, of each that has been considered.
+	made sync.Map
+
+	making sync.Mutex
+	bytes  int64
 }
 
-// lookups finds the columns of a copied source that the plan may look values up in. A wrong guess costs only memory.
-func (p *prepared) lookups(step *plan.Step) (columns []string) {
+// candidate is an immutable file's table that a plan reads, and the name that it would have in memory.
+type candidate struct {
+	table, name string
+	indexed     []string
+}
+
+// storedTable matches only the engine's own names for files, which end in a hash or a random text.
+var storedTable = regexp.MustCompile(`"(segment )?\w{26,}"\.result\b`)
+
+// candidates takes the names of the columns that the plan compares with a value. A wrong guess costs only memory.
+func (p *prepared) candidates(step *plan.Step, lookedUp []string) (found []candidate) {
+	if step.Source == nil || (!step.Parsed && step.Source.Kept == nil) {
+		return nil
+	}
+	var indexed []string
 	for _, column := range p.session.Columns(step) {
-		named := slices.ContainsFunc(p.lookedUp, func(name string) bool { return strings.EqualFold(name, column.Name) })
-		if named && indexable(column) && len(columns) < maxIndexes {
-			columns = append(columns, column.Name)
+		named := slices.ContainsFunc(lookedUp, func(name string) bool { return strings.EqualFold(name, column.Name) })
+		if named && indexable(column) && len(indexed) < maxIndexes {
+			indexed = append(indexed, column.Name)
 		}
 	}
-	return columns
+	for _, table := range storedTable.FindAllString(p.session.Located(step), -1) {
+		found = append(found, candidate{table, "resident " + digest.Of(table, indexed), indexed})
+	}
+	return found
 }
 
 // indexable types are equal only where their bytes are.
@@ -45,47 +64,58 @@ func indexable(column tabular.Column) bool {
 	return slices.Contains([]string{"INTEGER", "BIGINT", "VARCHAR", "DATE"}, column.Type)
 }
 
-// countQuery has the sources of a busy plan brought into memory, while its queries go on scanning their copies.
+// move has the plan's statements read what is in memory by now.
+func (p *prepared) move() {
+	var moves []string
+	for _, c := range p.stored {
+		if made, _ := p.engine.residents.made.Load(c.name); made != nil && made.(bool) {
+			moves = append(moves, c.table, quote.Name(c.name))
+		}
+	}
+	p.statements.Store(&statements{moves: strings.NewReplacer(moves...)})
+}
+
+// countQuery has a busy endpoint's inputs brought into memory, while its queries go on reading the files.
 func (s *Service) countQuery(c *call, p *prepared) {
-	if p.queries.Add(1) != busyAfter || !p.use() {
+	if c.queries.Add(1) < busyAfter || p.residing.Swap(true) {
 		return
 	}
-	if !s.spawn(func() { defer p.done(); s.reside(c, p) }) {
+	considered := !slices.ContainsFunc(p.stored, func(one candidate) bool {
+		_, known := p.engine.residents.made.Load(one.name)
+		return !known
+	})
+	if considered {
+		p.move() // another plan may have brought them since this one was made
+	} else if p.use() && !s.spawn(func() { s.reside(c, p) }) {
 		p.done()
 	}
 }
 
 func (s *Service) reside(c *call, p *prepared) {
-	budget := int64(residentBytes)
+	defer p.done()
+	r, budget := &p.engine.residents, int64(residentBytes)
 	if limit := int64(c.project.MemoryLimit); limit > 0 {
 		budget = min(budget, limit/4) // an index cannot spill
 	}
-	var moves []string
-	for _, step := range p.steps {
-		if step.Source == nil || !step.Parsed || p.session.Table(step).Rows < minResidentRows {
+	r.making.Lock()
+	defer r.making.Unlock()
+	for _, one := range p.stored {
+		if _, known := r.made.Load(one.name); known {
 			continue
 		}
-		columns := p.lookups(step)
-		const cellBytes, entryBytes = 16, 32
-		size := step.Source.Size() + p.session.Table(step).Rows*int64(cellBytes*len(p.session.Columns(step))+entryBytes*len(columns))
-		table, rows := "resident "+digest.Of(p.session.Key(step), columns), p.session.Located(step)
-		if p.engine.residents.ensure(table, size, budget, func() error { return p.engine.Reside(s.life, table, rows, columns) }) {
-			moves = append(moves, rows, "FROM "+quote.Name(table))
+		// After an error, the file is simply read as before.
+		rows, bytes, err := p.engine.Weigh(s.life, one.table)
+		bytes += rows * indexBytes * int64(len(one.indexed))
+		fits := err == nil && rows >= minResidentRows && r.bytes+bytes <= budget
+		if fits {
+			r.bytes += bytes
+		}
+		made := fits && p.engine.Reside(s.life, one.name, one.table, one.indexed) == nil
+		r.made.Store(one.name, made)
+		if made {
+			p.move()
+			s.resident.Add(1)
 		}
 	}
-	if len(moves) > 0 {
-		// A copy's name holds its key, so no other part of a statement can look like it.
-		p.statements.Store(&statements{moves: strings.NewReplacer(moves...)})
-		s.resident.Add(1)
-	}
-}
-
-// ensure reports whether the table is there. One that failed is not tried again.
-func (r *residents) ensure(table string, size, budget int64, create func() error) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if _, tried := r.made[table]; !tried && r.bytes+size <= budget {
-		r.made[table], r.bytes = create() == nil, r.bytes+size
-	}
-	return r.made[table]
+	p.move()
 }

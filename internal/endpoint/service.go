@@ -120,7 +120,7 @@ type Figures struct {
 	Hits, Misses int64
 	// Plans counts those that were prepared, and Unprepared the queries that none answered.
 	Plans, Unprepared int64
-	// Resident counts the plans that came to read their sources from memory.
+	// Resident counts the files that were brought into memory.
 	Resident int64
 	// The rest are of this moment.
 	CachedBytes, InFlight, Queued int64

@@ -18,7 +18,7 @@ func (e endpoints) measure(registry *prometheus.Registry) {
 	counter("cache_hits_total", "Answers that needed no query of their own.", func(f endpoint.Figures) int64 { return f.Hits })
 	counter("cache_misses_total", "Answers that were computed, other than volatile ones.", func(f endpoint.Figures) int64 { return f.Misses })
 	counter("plans_total", "Plans that were prepared.", func(f endpoint.Figures) int64 { return f.Plans })
-	counter("resident_plans_total", "Plans that were busy enough to have their sources in memory.", func(f endpoint.Figures) int64 { return f.Resident })
+	counter("resident_files_total", "Copies of sources and segments of tables that were brought into memory.", func(f endpoint.Figures) int64 { return f.Resident })
 	counter("unprepared_queries_total", "Queries that no prepared plan answered.", func(f endpoint.Figures) int64 { return f.Unprepared })
 	gauge("cache_bytes", "The size of the response cache.", func(f endpoint.Figures) int64 { return f.CachedBytes })
 	gauge("queries_in_flight", "Queries that are running.", func(f endpoint.Figures) int64 { return f.InFlight })
