@@ -61,7 +61,8 @@ func (l *load) exchange(to io.Writer, from *bufio.Reader, host string, n int) {
 		must(fmt.Fprintf(to, "POST %s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/x-ndjson\r\nContent-Length: %d\r\n\r\n%s",
 			path, host, l.token, len(body), body))
 	}
-	response := must(http.ReadResponse(from, nil))
+	response, err := http.ReadResponse(from, nil)
+	check(err)
 	if response.StatusCode != http.StatusOK {
 		check(fmt.Errorf("%s: %s: %s", path, response.Status, must(io.ReadAll(response.Body))))
 	}

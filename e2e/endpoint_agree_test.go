@@ -68,8 +68,8 @@ func TestEndpointsGiveTheBytesThatShowDoes(t *testing.T) {
 			plans, unprepared := p.figure("plans_total"), p.figure("unprepared_queries_total")
 			for i, query := range c.queries {
 				for _, format := range endpoint.Formats {
-					// Parquet cannot hold every type, and starting `show` is most of this test's time.
-					if format == "json" || (i == len(c.queries)-1 && strings.Contains(everyFormat, c.name) && (format != "parquet" || c.name != "types")) {
+					// Starting `show` is most of this test's time. Parquet cannot hold every type, and beside a test it may mark other columns as nullable.
+					if format == "json" || (i == len(c.queries)-1 && strings.Contains(everyFormat, c.name) && (format != "parquet" || (c.name != "types" && c.name != "tested"))) {
 						p.agrees(c.name, format, query)
 					}
 				}

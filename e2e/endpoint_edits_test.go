@@ -24,6 +24,8 @@ func TestARequestRightAfterASaveSeesIt(t *testing.T) {
 	p.equal("the first zone", p.text("q.csv"), "t\n2025-01-01 12:00:00+00\n")
 	p.write("penstock.yaml", "name: test\ntimezone: Europe/Oslo\n")
 	p.equal("another zone", p.text("q.csv"), "t\n2025-01-01 13:00:00+01\n")
+	p.write("pipes/group/p.yaml", publishedAs("q", "{name: part}", "SELECT date_part({{ part }}, DATE '2025-03-01') AS n"))
+	p.equal("a pipe that only real values suit", p.text("q.csv?part=month"), "n\n3\n")
 	p.write("pipes/group/p.yaml", "nodes: [{a: {sql: FROM nowhere}}]\n")
 	p.refuses("q.csv", 404)
 	p.write("pipes/group/p.yaml", publishedAs("q", "", "SELECT 1"))

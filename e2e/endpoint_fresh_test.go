@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -51,6 +52,40 @@ func TestACachedAnswerIsNeverStale(t *testing.T) {
 	p.must(os.RemoveAll(p.path(".penstock/cache")))
 	p.equal("without the cache folder", p.text("file.ndjson"), "{\"n\":3}\n")
 	p.equal("a file without the cache folder", p.text("pattern.csv"), "n\n117\n")
+}
+
+// Each new file replaces the engine that the plans run on, and each save the plans.
+func TestEndpointsStayRightWhileFilesAndPipesChange(t *testing.T) {
+	t.Parallel()
+	pipe := publishedAs("p", "{name: n, type: int}", "SELECT count(*) + {{ n }} AS n FROM parts")
+	p := newPublisher(t, map[string]string{"in/0.csv": "n\n1\n", "sources/parts.yaml": "file: in/*.csv\n", "pipes/p.yaml": pipe})
+	const files = 5
+	var begun, written atomic.Int64
+	var readers sync.WaitGroup
+	for reader := range int64(4) {
+		readers.Go(func() {
+			for n, least := reader, int64(0); least < files; n = (n + 1) % 30 {
+				least = written.Load()
+				got, count := p.get(fmt.Sprint("p.ndjson?n=", n)), int64(0)
+				if _, err := fmt.Sscanf(got.body, `{"n":%d}`, &count); err != nil || count-n-1 < least || count-n-1 > begun.Load() {
+					t.Errorf("n=%d after %d more files: %d %s", n, least, got.status, got.body)
+					return
+				}
+			}
+		})
+	}
+	replace := func(name, text string) {
+		p.write("next", text)
+		p.must(os.Rename(p.path("next"), p.path(name)))
+	}
+	for i := range files {
+		p.text("p.csv?n=0")
+		replace("pipes/p.yaml", pipe+[]string{"", "oops: 1\n"}[i%2])
+		begun.Add(1)
+		replace(fmt.Sprintf("in/%d.csv", i+1), "n\n1\n")
+		written.Add(1)
+	}
+	readers.Wait()
 }
 
 func TestVolatileEndpointsBypassTheCache(t *testing.T) {

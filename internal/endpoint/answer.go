@@ -100,9 +100,9 @@ func (a *Answer) zip(to io.Writer) error {
 	return errors.Join(a.Send(zipper), zipper.Close())
 }
 
-// Close frees a large answer. It does nothing to one that others may share, or to a nil one.
+// Close frees a large answer. It does nothing to one that others may share.
 func (a *Answer) Close() {
-	if a != nil && a.file != nil {
+	if a.file != nil {
 		_ = a.file.Close() // nothing is left to read it
 		a.closed()
 	}

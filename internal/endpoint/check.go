@@ -25,21 +25,33 @@ func (s *Service) check(ctx context.Context, v *version) diag.List {
 		return nil
 	}
 	defer s.gate.leave()
-	problems := s.try(ctx, v, nil)
-	unset := map[string][]string{}
+	required, unset := map[string][]string{}, map[string][]string{}
 	for _, param := range v.pipe.Params {
-		if param.Default == nil || param.Default.Null {
-			unset[param.Name.Value] = []string{examples[param.Type]}
+		if example := []string{examples[param.Type]}; param.Default == nil {
+			required[param.Name.Value], unset[param.Name.Value] = example, example
+		} else if param.Default.Null {
+			unset[param.Name.Value] = example
 		}
+	}
+	problems := s.try(ctx, v, nil)
+	if len(problems) > 0 && len(required) > 0 {
+		// A problem that changes with the values lies in the made-up ones, as in date_trunc('', day).
+		again := s.try(ctx, v, required)
+		problems = slices.DeleteFunc(problems, func(problem *diag.Diagnostic) bool {
+			return !unmendable(problem) && !slices.ContainsFunc(again, func(other *diag.Diagnostic) bool { return other.Message == problem.Message })
+		})
 	}
 	if len(problems) > 0 || len(unset) == 0 {
 		return problems
 	}
-	// This reaches the SQL inside {% if x is defined %}. It counts only the faults that no other value would mend.
-	return slices.DeleteFunc(s.try(ctx, v, unset), func(problem *diag.Diagnostic) bool {
-		missingColumn := problem.Code == diag.Bind && strings.HasPrefix(problem.Message, "column ")
-		return !missingColumn && problem.Code != diag.Syntax && problem.Code != diag.Name && problem.Code != diag.Forbidden
-	})
+	// This reaches the SQL inside {% if x is defined %}.
+	return slices.DeleteFunc(s.try(ctx, v, unset), func(problem *diag.Diagnostic) bool { return !unmendable(problem) })
+}
+
+// unmendable reports whether a problem is surely not that of a param's value.
+func unmendable(problem *diag.Diagnostic) bool {
+	missingColumn := problem.Code == diag.Bind && strings.HasPrefix(problem.Message, "column ")
+	return missingColumn || problem.Code == diag.Syntax || problem.Code == diag.Name || problem.Code == diag.Forbidden
 }
 
 func (s *Service) try(ctx context.Context, v *version, params map[string][]string) diag.List {

@@ -70,7 +70,7 @@ func (s *Service) settle(e *entry) {
 	case earlier != nil && earlier.serving != nil && !earlier.serving.broken:
 		e.serving = earlier.serving
 		e.warning = "the saved version is broken, so the last good one is served"
-		if at := e.problems[0].Span.String(); at != "" {
+		if at := e.problems[0].String(); at != "" {
 			e.warning += "; see " + at
 		}
 	case strings.EqualFold(saved.pipe.Published.Value, saved.name):

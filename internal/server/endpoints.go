@@ -60,7 +60,6 @@ func (e endpoints) answer(w http.ResponseWriter, r *http.Request) {
 		request.Name, request.Format = request.Name[:dot], strings.ToLower(request.Name[dot+1:])
 	}
 	reply, err := e.Answer(r.Context(), request)
-	defer reply.Close()
 	header := w.Header()
 	if reply.Warning != "" {
 		header.Set("Penstock-Warning", strings.Trim(strconv.QuoteToASCII(reply.Warning), `"`))
@@ -69,6 +68,7 @@ func (e endpoints) answer(w http.ResponseWriter, r *http.Request) {
 		refuseRows(w, err)
 		return
 	}
+	defer reply.Close()
 	// The tag is weak, since the time taken and the compression may differ.
 	tag := `W/"` + reply.Tag + `"`
 	header.Set("Etag", tag)
