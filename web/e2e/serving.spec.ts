@@ -144,8 +144,10 @@ test("an endpoint's page asks the real route", async ({ editor, page, project })
   });
 });
 
+const counting = (more = "") => `nodes:\n  - n: {sql: SELECT count(*) AS n FROM clicks${more}}\nto: counted\n`;
+
 test("a table is made, filled, followed and rolled back", async ({ editor, page, project }) => {
-  await editor.start({ "pipes/total.yaml": "nodes:\n  - n: {sql: SELECT count(*) AS n FROM clicks}\nto: counted\n" });
+  await editor.start({ "pipes/total.yaml": counting() });
   const about = region(page, "About the table");
   let secret = "";
   const post = (rows) =>
@@ -216,5 +218,13 @@ test("a table is made, filled, followed and rolled back", async ({ editor, page,
     await scan(page, "the overview");
     await page.getByLabel("Graph of the project").getByRole("link", { name: "counted table" }).click();
     await editor.expectRows("n", "3001");
+  });
+
+  await test.step("a writer's failure shows on the table's page and in its own", async () => {
+    project.write({ "pipes/total.yaml": counting(", tests: [{name: few, fail_when: n > 9}]") });
+    await expect(region(page, "Filled by")).toContainText("test few fails");
+    await region(page, "Filled by").getByRole("link").click();
+    await expect(editor.results).toContainText("The server could not update counted");
+    await expect(editor.node("clicks")).toContainText("table");
   });
 });

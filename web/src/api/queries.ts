@@ -9,6 +9,7 @@ import type {
   PreviewOverview,
   Project,
   Specs,
+  TableState,
   Versions,
   WorkspaceFunction,
   WorkspaceListedRun,
@@ -22,7 +23,7 @@ export const topics: Record<keyof Versions, string[]> = {
   files: ["project", "overview", "saved-views", "reading", "views", "charts", "table-columns", "table", "endpoint"],
   cache: [],
   jobs: ["runs", "table"],
-  tables: ["table", "overview"],
+  tables: ["table", "overview", "table-columns"],
 };
 
 // A run from the command line tells the server nothing.
@@ -53,6 +54,12 @@ export const useReading = (environment: string, source: string): UseQueryResult<
   useQuery({
     queryKey: ["reading", environment, source],
     queryFn: ({ signal }) => answer(api.POST("/api/inspect", { body: { environment, source }, signal })),
+  });
+
+export const useTableState = (environment: string, name: string): UseQueryResult<TableState> =>
+  useQuery({
+    queryKey: ["table", environment, name],
+    queryFn: () => answer(api.GET("/api/table", { params: { query: { environment, name } } })),
   });
 
 export const useViews = (address: string, moves: Place["moves"]): UseQueryResult<PresentView[]> =>

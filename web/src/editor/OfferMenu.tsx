@@ -26,7 +26,7 @@ export function OfferMenu(): ReactNode {
       <DropdownMenu.Root modal={false}>
         <DropdownMenu.Trigger className="badge hover:bg-hover" title="Share, publish or materialize">
           <Icon className={shown[0] ? "text-accent" : "text-quiet"} />
-          {shown.map(({ state }) => state).join(", ") || "Draft"}
+          <span className="max-xl:sr-only">{shown.map(({ state }) => state).join(", ") || "Draft"}</span>
           <ChevronDown className="text-quiet" />
         </DropdownMenu.Trigger>
         <DropdownMenu.Content className="popup" align="start" sideOffset={4}>

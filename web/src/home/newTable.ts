@@ -6,7 +6,7 @@ import { fileUrl, go } from "../ui/urls";
 
 const starter = `# Each column has a name and a type. More can be added at any time.
 columns:
-  at: TIMESTAMP
+  happened_at: TIMESTAMP
   kind: VARCHAR
   amount: DOUBLE
 # key: [kind]       # a later row replaces an earlier one with the same key

@@ -1,6 +1,5 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "wouter";
 import { useStore } from "zustand";
 import { useProject } from "../api/queries";
 import { ActionButton } from "../editor/ActionButtons";
@@ -11,7 +10,7 @@ import { boxOf, datasetOf, isExport, nodeShown, runningJob, showsDraft } from ".
 import { Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
 import { complain } from "../ui/toast";
-import { tableUrl } from "../ui/urls";
+import { Following } from "./Following";
 
 /** The error of a node above has a line of its own. */
 const briefly = (cause: string): string => cause.replace(/(its last run failed): .*/s, "$1");
@@ -31,17 +30,7 @@ export function Validity(): ReactNode {
   const { environment, pipes } = useProject();
   const table = usePart((state) => state.environment === environment) && pipes.find(({ file }) => file === editor.pipeFile)?.to;
   // Such a node is stale and valid by turns, and a notice that came and went would shake the rows.
-  if (table && live && !stale && !facts?.draft && !facts?.failed) {
-    return (
-      <Notice tone="info">
-        The server runs this pipe whenever its input changes, to fill{" "}
-        <Link className="underline" href={tableUrl(table)}>
-          {table}
-        </Link>
-        .
-      </Notice>
-    );
-  }
+  if (table && !stale && !facts?.draft && !facts?.failed && live) return <Following table={table} />;
   if (!facts?.columns || !facts.cause || drafted || (facts.draft && !stale)) return null;
   const actions = (
     <>

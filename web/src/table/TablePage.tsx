@@ -1,10 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { FileCode, Plus, Telescope } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link, Redirect } from "wouter";
-import { answer, api } from "../api/client";
-import { useProject } from "../api/queries";
+import { useProject, useTableState } from "../api/queries";
 import type { Table, TableState } from "../api/schema";
 import { aboutTable } from "../explore/entries";
 import { sameName } from "../explore/shelves";
@@ -58,10 +56,7 @@ export function TablePage({ name }: { name: string }): ReactNode {
 function Panes({ table }: { table: Table }): ReactNode {
   const [project, environment] = [useProject(), useEnvironment()];
   const { name } = table;
-  const { data: state, error } = useQuery({
-    queryKey: ["table", environment, name],
-    queryFn: () => answer(api.GET("/api/table", { params: { query: { environment, name } } })),
-  });
+  const { data: state, error } = useTableState(environment, name);
   const quarantine = project.tables.find(({ of }) => of === name)?.name;
   const tabs = ["rows", "chart", "versions", ...(quarantine ? ["quarantine"] : [])];
   const [chosen, choose] = useState(() => inAddress("tab"));
