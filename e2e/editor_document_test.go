@@ -94,7 +94,11 @@ func TestEveryAnswerIsAsTheDocumentSays(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			e, subject := newEditor(t, c.files), preview.Subject{Pipe: "p"}
+			// `serve` does not start on broken settings, since they say where the tables are.
+			e, subject := newEditor(t, nil), preview.Subject{Pipe: "p"}
+			for path, text := range c.files {
+				e.write(path, text)
+			}
 			e.equal("status of the graph", e.send("POST /api/draft", subject).status, c.draft)
 			e.send("GET /api/jobs", nil)
 			e.send("GET /api/runs", nil)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -71,4 +72,12 @@ func TestAKeptTableIsReadByAScriptAndRefusedToABundleWithNoState(t *testing.T) {
 	if err == nil || !strings.Contains(string(said), "set PENSTOCK_STATE") {
 		t.Errorf("with no state, the bundle says %s", said)
 	}
+}
+
+func TestEventsAreRefusedOnceTheStateFolderIsAnother(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, map[string]string{"tables/t.yaml": "columns: {n: INTEGER}\n"})
+	e.equal("before", e.postRows("t", `{"n": 1}`).status, http.StatusOK)
+	e.write("penstock.yaml", "name: test\nstate: elsewhere\n")
+	e.await("a refusal", func() bool { return e.postRows("t", `{"n": 2}`).status == http.StatusServiceUnavailable })
 }

@@ -77,7 +77,7 @@ func (f *follower) startDue(ctx context.Context) (resting bool) {
 	resting = true
 	// The one that has waited longest goes first.
 	for _, w := range f.watches(p) {
-		if w.busy || f.running == atOnce || now.Before(w.notBefore) {
+		if w.busy || f.running == atOnce || f.Moved() || now.Before(w.notBefore) {
 			continue
 		}
 		if !w.due(ctx, p, f.Tables) {

@@ -44,7 +44,9 @@ func (s *Server) guarded(_ context.Context, editor, public *http.ServeMux) (http
 	guard := newGuard(s.config.Token, s.config.Hosts)
 	private := guard.around(editor)
 	counted := s.gate.traffic.around(func(w http.ResponseWriter, r *http.Request) {
-		if grant := s.admit(w, r, guard); grant != nil {
+		if grant := s.admit(w, r, guard); grant != nil && s.live.Moved() {
+			refuse(w, http.StatusServiceUnavailable, "`state` in penstock.yaml has changed since the server started", "stop the server, move the folder, and start it again")
+		} else if grant != nil {
 			public.ServeHTTP(w, r.WithContext(access.With(r.Context(), grant)))
 		}
 	})

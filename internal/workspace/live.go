@@ -16,6 +16,7 @@ type Live struct {
 	Tables                   *table.Store
 
 	loading sync.Mutex
+	moved   atomic.Bool
 	current atomic.Pointer[project.Project]
 }
 
@@ -43,7 +44,11 @@ func (l *Live) Reload() *project.Project {
 	l.loading.Lock()
 	defer l.loading.Unlock()
 	if p, err := (Drafts{}).Load(l.Root); err == nil {
+		l.moved.Store(StateDir(l.Root, p) != l.State)
 		l.current.Store(p)
 	}
 	return l.Project()
 }
+
+// Moved reports whether the settings now name another state folder, whose tables and tokens are not those being served.
+func (l *Live) Moved() bool { return l.moved.Load() }
