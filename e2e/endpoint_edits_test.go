@@ -54,7 +54,7 @@ func TestABrokenEditLeavesTheLastGoodVersion(t *testing.T) {
 		{"publish as a flag", "pipes/p.yaml", "publish: p", "publish: true"},
 		{"a pipe that it reads", "pipes/base.yaml", "FROM rows", "SELECT 1 AS m"},
 		{"a source", "sources/rows.yaml", "header", "haeder"},
-		{"the settings", "penstock.yaml", "name:", "nmae:"},
+		{"the settings", "penstock.yaml", "name:", "title:"},
 	} {
 		t.Run(edit.name, func(t *testing.T) {
 			p := all.within(t)

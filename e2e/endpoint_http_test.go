@@ -47,8 +47,8 @@ func TestATokenReadsOnlyWhatItMay(t *testing.T) {
 	north.serves("orders.csv?floor=1", "id\n3\n", "miss")
 	north.refuses("orders.csv?REGION=North", 403, "fixes")
 	north.equal("the cache's scope", north.get("orders.csv").header.Get("Cache-Control"), "private, no-cache")
-	real, madeUp := north.refuses("ordering.json", 403), north.refuses("orderink.json", 403)
-	owner.equal("what tells a real name", strings.Replace(real.body, "ordering", "orderink", 1), madeUp.body)
+	existing, madeUp := north.refuses("ordering.json", 403), north.refuses("orderink.json", 403)
+	owner.equal("what tells a real name", strings.Replace(existing.body, "ordering", "orderink", 1), madeUp.body)
 
 	owner.write("pipes/orders.yaml", publishedAs("orders", "{name: area, optional: true}", "SELECT id FROM sales"))
 	north.refuses("orders.csv", 403, "does not take")
