@@ -43,11 +43,12 @@ func (e editor) gated(call string, given headers, status int, part string) reply
 	e.Helper()
 	got := e.plainly(call, given)
 	var failure server.Failure
-	if got.status != status || !strings.Contains(got.body, part) {
+	switch {
+	case got.status != status || !strings.Contains(got.body, part):
 		e.Errorf("%s with %v: %d %.300s, want %d %s", call, given, got.status, got.body, status, part)
-	} else if status >= 400 && (json.Unmarshal([]byte(got.body), &failure) != nil || failure.Message == "") {
+	case status >= 400 && (json.Unmarshal([]byte(got.body), &failure) != nil || failure.Message == ""):
 		e.Errorf("%s: the error is %q", call, got.body)
-	} else if (status == http.StatusUnauthorized) != (got.header.Get("WWW-Authenticate") != "") {
+	case (status == http.StatusUnauthorized) != (got.header.Get("WWW-Authenticate") != ""):
 		e.Errorf("%s: %d with the challenge %q", call, status, got.header.Get("WWW-Authenticate"))
 	}
 	return got

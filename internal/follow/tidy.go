@@ -94,7 +94,7 @@ func (f *follower) tidy(ctx context.Context, t *project.Table, quiet bool) error
 		return f.Tables.Tidy(ctx, engine, spec, quiet)
 	})
 	if diag.In(err) != nil {
-		return nil
+		err = nil
 	}
 	return err
 }

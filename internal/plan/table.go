@@ -96,7 +96,7 @@ func (c *Compiler) table(ctx context.Context, t *project.Table, written diag.Tex
 	step := c.newStep(t.Name, diag.Text{})
 	kept := c.kept(ctx, step, t)
 	if step.Address = "table:" + t.Name; len(step.Problems) > 0 || c.failure != nil {
-		return step, nil
+		return step, nil //nolint:nilerr // the compiler reports its failure at the end
 	}
 	for _, pipe := range t.Writers {
 		if !c.upstream && !c.unwritten(ctx, kept, pipe.Name) {

@@ -34,11 +34,12 @@ func (r *runner) settle(ctx context.Context, t *task) error {
 	}
 	if !r.reportStopped(t, node) {
 		node.Status, node.Reused, node.Rows = Finished, t.known && !t.covered, t.result.Rows
-		if t.Export != nil {
+		switch {
+		case t.Export != nil:
 			node.File = t.Export.Shown
-		} else if t.To != nil {
+		case t.To != nil:
 			node.Note = t.note
-		} else if t.computes || t.covered {
+		case t.computes || t.covered:
 			r.session.Accept(t.Step, t.result)
 		}
 		if t.computes && lastFailure(r.session, r.store, t.Step) != "" {

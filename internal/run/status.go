@@ -101,11 +101,12 @@ func failureCause(session *compute.Session, cache *store.Store, t *task) string 
 
 // ownCause finds a cause in the node itself, or in a file that it reads.
 func ownCause(session *compute.Session, t *task, last *goodState, failure string) string {
-	if len(t.Problems) > 0 {
+	switch {
+	case len(t.Problems) > 0:
 		return "it is invalid: " + summarise(t.Problems)
-	} else if t.job != nil && !t.known {
+	case t.job != nil && !t.known:
 		return "table " + t.To.Name + " is out of date, since " + t.job.Cause
-	} else if failure != "" || t.known || last == nil {
+	case failure != "" || t.known || last == nil:
 		return failure
 	}
 	now := stateOf(session, t.Step)
