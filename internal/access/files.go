@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"penstock/internal/diag"
+	"penstock/internal/disk"
 	"penstock/internal/filelock"
 	"penstock/internal/sqlite"
 )
@@ -59,19 +60,11 @@ func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 		}
 		_, err = file.WriteString("\n")
 		// The folders above must outlast a power cut too.
-		if err := errors.Join(err, file.Close(), syncFolder(filepath.Dir(s.dir)), syncFolder(filepath.Dir(filepath.Dir(s.dir)))); err != nil {
+		if err := errors.Join(err, file.Close(), disk.Sync(filepath.Dir(s.dir), filepath.Dir(filepath.Dir(s.dir)))); err != nil {
 			return err
 		}
 		return sqlite.Transact(ctx, db, work)
 	})
-}
-
-func syncFolder(path string) error {
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }
 
 // edition tells one state of the tokens from another. It is zero before the first change.

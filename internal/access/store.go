@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"errors"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"penstock/internal/diag"
+	"penstock/internal/disk"
 	"penstock/internal/value"
 )
 
@@ -35,7 +35,7 @@ type Store struct {
 
 // At names the store. Nothing is written before the first token is made.
 func At(state, environment string) *Store {
-	dir := filepath.Join(state, "tokens", strings.ReplaceAll(url.PathEscape(strings.ToLower(environment)), ".", "%2E"))
+	dir := filepath.Join(state, "tokens", disk.FolderName(environment))
 	return &Store{dir: dir, changes: filepath.Join(dir, "changes")}
 }
 

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"penstock/internal/diag"
+	"penstock/internal/duck"
+	"penstock/internal/plan"
 	"penstock/internal/project"
 	"penstock/internal/table"
-	"penstock/internal/workspace"
 )
 
 const (
@@ -82,12 +83,8 @@ func (f *follower) untidy(ctx context.Context, tables map[string]*tidied) map[*p
 
 // tidy leaves a table whose definition is at fault alone. Whatever reads it says why.
 func (f *follower) tidy(ctx context.Context, t *project.Table, quiet bool) error {
-	err := f.pool.Use(ctx, nil, func(w *workspace.Workspace) error {
-		spec, err := w.TableSpec(ctx, t.Name)
-		if err != nil {
-			return err
-		}
-		engine, err := w.TableEngine(ctx)
+	err := f.pool.UseEngine(ctx, f.Project(), func(engine *duck.Engine) error {
+		spec, err := plan.TableSpec(ctx, engine, t)
 		if err != nil {
 			return err
 		}

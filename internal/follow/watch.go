@@ -52,6 +52,7 @@ func (f *follower) update(ctx context.Context, w *watch, p *project.Project) {
 	w.project, w.date, w.sources = p, today(p), nil
 	w.stamp, _ = f.Tables.Stamp(ctx, w.table) // the run meets the same error
 	var report *run.Report
+	// The definitions are read anew, or a run that is ahead of the file watcher would be undone for a moment.
 	err := f.pool.Use(ctx, nil, func(ws *workspace.Workspace) (err error) {
 		var planned *plan.Plan
 		if report, planned, err = ws.Follow(ctx, f.Environment, w.table.Name); planned != nil {

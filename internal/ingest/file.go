@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"penstock/internal/diag"
+	"penstock/internal/disk"
 	"penstock/internal/duck"
 	"penstock/internal/fileid"
 	"penstock/internal/source"
@@ -114,7 +115,7 @@ func (f File) locate(ctx context.Context, root, folder string) (string, error) {
 // saveStream gives up at a cancel even while a read is blocked, as on a terminal.
 func saveStream(ctx context.Context, path string, from io.Reader) error {
 	saved := make(chan error, 1)
-	go func() { saved <- writeFile(path, cancellable{ctx, from}) }()
+	go func() { saved <- writeFile(path, disk.Cancellable(ctx, from)) }()
 	select {
 	case err := <-saved:
 		return err
@@ -156,6 +157,6 @@ func digestOf(ctx context.Context, path string) (string, error) {
 		return "", err
 	}
 	hash := sha256.New()
-	_, err = io.Copy(hash, cancellable{ctx, file})
+	_, err = io.Copy(hash, disk.Cancellable(ctx, file))
 	return hex.EncodeToString(hash.Sum(nil)), errors.Join(err, file.Close())
 }

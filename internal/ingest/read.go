@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"penstock/internal/disk"
 	"penstock/internal/duck"
 	"penstock/internal/format/csv"
 	"penstock/internal/format/json"
@@ -98,7 +99,7 @@ func (in *intake) readJSON(ctx context.Context, input tabular.Input, mayBeWrappe
 		return err
 	}
 	defer text.Close()
-	return in.shape.LongJSON(cancellable{ctx, text}, input.Options, in)
+	return in.shape.LongJSON(disk.Cancellable(ctx, text), input.Options, in)
 }
 
 // readParquet has the engine write the rows as JSON, which keeps every digit. A row's number stands for its line.
@@ -127,16 +128,4 @@ func (in *intake) readParquet(ctx context.Context, input tabular.Input) error {
 		return err
 	}
 	return in.readJSON(ctx, tabular.Input{Path: input.CopyPath}, false)
-}
-
-type cancellable struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (c cancellable) Read(buffer []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.Reader.Read(buffer)
 }

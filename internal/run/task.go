@@ -64,7 +64,7 @@ func (all tasks) assess(ctx context.Context, session *compute.Session, cache *st
 		switch last := (published{}); {
 		case !step.Writes():
 			t.result, t.known = session.Result(step)
-		case step.To != nil && step.Compiled():
+		case step.To != nil && step.Compiled() && len(step.Samples) == 0:
 			if t.job, err = materialize.Assess(ctx, session, step, options); err != nil {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"penstock/internal/disk"
 	"penstock/internal/fileid"
 )
 
@@ -31,7 +32,7 @@ func (s *Store) Publish(scratch, destination string) (id fileid.ID, err error) {
 	if err != nil {
 		return id, err
 	}
-	return id, syncPath(filepath.Dir(destination))
+	return id, disk.Sync(filepath.Dir(destination))
 }
 
 // Tidy removes what a killed Publish left beside destination.
@@ -54,7 +55,7 @@ func seal(path, replaces string) error {
 		}
 	}
 	// The file system's clock is coarse. After a precise time, even an instant edit shows as a change.
-	return errors.Join(os.Chtimes(path, time.Time{}, time.Now()), syncPath(path))
+	return errors.Join(os.Chtimes(path, time.Time{}, time.Now()), disk.Sync(path))
 }
 
 // moveAcrossDevices serves a state folder that is on another disk than the project.
@@ -85,12 +86,4 @@ func copyFile(from, to string) (err error) {
 	}
 	_, err = io.Copy(target, source)
 	return errors.Join(err, target.Close())
-}
-
-func syncPath(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }

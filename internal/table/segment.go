@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"penstock/internal/disk"
 	"penstock/internal/duck"
 	"penstock/internal/filelock"
 	"penstock/internal/tabular"
@@ -80,7 +81,7 @@ func (s *Store) Adopt(path string, rows int64) (*Segment, error) {
 		return nil, err
 	}
 	g := &Segment{Rows: rows, name: rand.Text(), lock: lock}
-	if err := errors.Join(lock.Sync(), os.Link(path, filepath.Join(s.segments(), g.name)), syncPath(s.segments())); err != nil {
+	if err := errors.Join(lock.Sync(), os.Link(path, filepath.Join(s.segments(), g.name)), disk.Sync(s.segments())); err != nil {
 		g.Release()
 		return nil, fmt.Errorf("keeping the rows: %w", err)
 	}

@@ -9,7 +9,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"penstock/internal/digest"
+	"penstock/internal/disk"
 	"penstock/internal/filelock"
 	"penstock/internal/sqlite"
 )
@@ -40,8 +40,7 @@ func Folder(state string) string { return filepath.Join(state, "tables") }
 
 // Open creates the store if need be.
 func Open(ctx context.Context, state, environment string) (opened *Store, err error) {
-	name := strings.ReplaceAll(url.PathEscape(strings.ToLower(environment)), ".", "%2E")
-	s := &Store{dir: filepath.Join(Folder(state), name)}
+	s := &Store{dir: filepath.Join(Folder(state), disk.FolderName(environment))}
 	defer func() {
 		if err != nil {
 			opened, err = nil, errors.Join(fmt.Errorf("opening the tables in %s: %w", s.dir, err), s.Close())
@@ -58,7 +57,7 @@ func Open(ctx context.Context, state, environment string) (opened *Store, err er
 	path := filepath.Join(s.dir, "tables.db")
 	if _, missing := os.Stat(path); missing != nil {
 		// The folders above must outlast a power cut too.
-		if err := errors.Join(syncPath(Folder(state)), syncPath(state), syncPath(filepath.Dir(state))); err != nil {
+		if err := disk.Sync(Folder(state), state, filepath.Dir(state)); err != nil {
 			return nil, err
 		}
 	}
@@ -141,12 +140,4 @@ func (s *Store) tryTurn(name string) (end func(), err error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return func() { _ = file.Close() }, nil // it was opened only to be locked
-}
-
-func syncPath(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"penstock/internal/compute"
-	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/project"
 )
@@ -16,14 +15,11 @@ func (w *Workspace) AppendEngine(ctx context.Context, file string) (*duck.Engine
 
 // UseEngine lends an engine for kept tables. It loads no definition, so it works while those are broken.
 func (p *Pool) UseEngine(ctx context.Context, current *project.Project, work func(*duck.Engine) error) error {
-	w, err := p.take(ctx, current, false)
-	if err != nil {
-		return err
-	}
-	engine, err := w.TableEngine(ctx)
-	if err == nil {
-		err = work(engine)
-	}
-	p.giveBack(context.WithoutCancel(ctx), w, err == nil || diag.In(err) != nil)
-	return err
+	return p.UseVersion(ctx, current, func(w *Workspace) error {
+		engine, err := w.TableEngine(ctx)
+		if err != nil {
+			return err
+		}
+		return work(engine)
+	})
 }

@@ -3,7 +3,10 @@ package workspace
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -54,23 +57,42 @@ func (p *Pool) Use(ctx context.Context, drafts Drafts, work func(*Workspace) err
 	if err != nil {
 		return err
 	}
+	return p.UseVersion(ctx, current, func(w *Workspace) error {
+		w.Files = drafts.Over(p.root)
+		return work(w)
+	})
+}
+
+// UseVersion is Use for a project that has been loaded, and may since have changed on disk.
+func (p *Pool) UseVersion(ctx context.Context, version *project.Project, work func(*Workspace) error) error {
 	for fresh := false; ; fresh = true {
-		w, err := p.take(ctx, current, fresh)
+		w, err := p.take(ctx, version, fresh)
 		if err != nil {
 			return err
 		}
-		w.Project, w.Files = current, drafts.Over(p.root)
+		w.Project = version
 		err = work(w.Workspace)
-		confined, again := errors.AsType[*duck.Confined](err)
-		if !again {
+		if !p.Widen(err) {
 			p.giveBack(context.WithoutCancel(ctx), w, err == nil || diag.In(err) != nil || ctx.Err() != nil)
 			return err
 		}
-		p.mu.Lock()
-		p.mayRead = confined.Files
-		p.mu.Unlock()
 		p.giveBack(ctx, w, false)
 	}
+}
+
+// Widen reports whether err is that of an engine confined to other files. Later engines may then read those too.
+func (p *Pool) Widen(err error) bool {
+	confined, ok := errors.AsType[*duck.Confined](err)
+	if ok {
+		files := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(confined.Files))), func(file string) bool {
+			_, err := os.Lstat(file)
+			return errors.Is(err, fs.ErrNotExist)
+		})
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.mayRead = files
+	}
+	return ok
 }
 
 func (p *Pool) take(ctx context.Context, current *project.Project, fresh bool) (*lent, error) {

@@ -3,49 +3,13 @@ package workspace
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
-	"slices"
 
 	"penstock/internal/compute"
-	"penstock/internal/diag"
 	"penstock/internal/duck"
 	"penstock/internal/plan"
 	"penstock/internal/project"
 	"penstock/internal/sqlast"
 )
-
-// UseVersion is Use for a project that has been loaded, and may since have changed on disk.
-func (p *Pool) UseVersion(ctx context.Context, version *project.Project, work func(*Workspace) error) error {
-	for fresh := false; ; fresh = true {
-		w, err := p.take(ctx, version, fresh)
-		if err != nil {
-			return err
-		}
-		w.Project = version
-		err = work(w.Workspace)
-		if !p.Widen(err) {
-			p.giveBack(context.WithoutCancel(ctx), w, err == nil || diag.In(err) != nil || ctx.Err() != nil)
-			return err
-		}
-		p.giveBack(ctx, w, false)
-	}
-}
-
-// Widen reports whether err is that of an engine confined to other files. Later engines may then read those too.
-func (p *Pool) Widen(err error) bool {
-	confined, ok := errors.AsType[*duck.Confined](err)
-	if ok {
-		files := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(confined.Files))), func(file string) bool {
-			_, err := os.Lstat(file)
-			return errors.Is(err, fs.ErrNotExist)
-		})
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.mayRead = files
-	}
-	return ok
-}
 
 // Shared is a workspace on which many sessions stay open, and whose lanes run their statements side by side.
 // One caller at a time may compile and bind, and none may hold rows in its engine.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"penstock/internal/disk"
 	"penstock/internal/quote"
 	"penstock/internal/tabular"
 )
@@ -23,7 +24,7 @@ func Cells(each func(cells []*string) error) Format {
 		},
 		finish: func(ctx context.Context, _ io.Writer, parts []Part) ([]string, error) {
 			return nil, reading(parts[0].Path, func(from io.Reader) error {
-				decoder := json.NewDecoder(cancellable{ctx, from})
+				decoder := json.NewDecoder(disk.Cancellable(ctx, from))
 				for range parts[0].Rows {
 					var row struct{ Cells []*string }
 					if err := decoder.Decode(&row); err != nil {

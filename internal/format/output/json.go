@@ -5,30 +5,20 @@ import (
 	"context"
 	"fmt"
 	"io"
+
+	"penstock/internal/disk"
 )
 
 func finishJSON(ctx context.Context, to io.Writer, parts []Part) (notes []string, err error) {
 	var quoted int
 	err = reading(parts[0].Path, func(from io.Reader) (err error) {
-		quoted, err = quoteNonFinite(to, cancellable{ctx, from})
+		quoted, err = quoteNonFinite(to, disk.Cancellable(ctx, from))
 		return err
 	})
 	if quoted > 0 {
 		notes = []string{fmt.Sprintf("JSON has no NaN or Infinity, so such numbers are written as strings (%d in all)", quoted)}
 	}
 	return notes, err
-}
-
-type cancellable struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (c cancellable) Read(buffer []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.Reader.Read(buffer)
 }
 
 // quoteNonFinite turns the bare NaN, Infinity and -Infinity that DuckDB writes into strings, which
