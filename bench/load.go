@@ -54,12 +54,16 @@ func (l *load) run(requests int) float64 {
 }
 
 func (l *load) exchange(to io.Writer, from *bufio.Reader, host string, n int) {
+	const piece = 256 << 10 // copying a large body whole would count as the server's time
 	path, body := l.request(n)
 	if body == "" {
 		must(fmt.Fprintf(to, "GET %s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n\r\n", path, host, l.token))
 	} else {
 		must(fmt.Fprintf(to, "POST %s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/x-ndjson\r\nContent-Length: %d\r\n\r\n%s",
-			path, host, l.token, len(body), body))
+			path, host, l.token, len(body), body[:min(len(body), piece)]))
+		for rest := body[min(len(body), piece):]; rest != ""; rest = rest[min(len(rest), piece):] {
+			must(io.WriteString(to, rest[:min(len(rest), piece)]))
+		}
 	}
 	response, err := http.ReadResponse(from, nil)
 	check(err)

@@ -77,3 +77,26 @@ func TestAConfinedEngineReadsOnlyItsFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestASpareFolderAllowsItsLaterFilesAndNoLinkOut(t *testing.T) {
+	dir := t.TempDir()
+	inside, link, outside := filepath.Join(dir, "in", "new.csv"), filepath.Join(dir, "in", "link.csv"), filepath.Join(dir, "other.csv")
+	engine, err := Open(t.Context(), Config{Timezone: "UTC", Connections: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close() //nolint:errcheck // it holds nothing
+	confine := func(files ...string) error {
+		return engine.Confine(t.Context(), []string{filepath.Join(dir, "cache")}, filepath.Join(dir, "cache", "spill"), files, filepath.Join(dir, "in")+"/")
+	}
+	if err := errors.Join(os.Mkdir(filepath.Dir(inside), 0o777), confine(), os.WriteFile(inside, []byte("a\n1\n"), 0o666),
+		os.WriteFile(outside, []byte("a\n1\n"), 0o666), os.Symlink(outside, link)); err != nil {
+		t.Fatal(err)
+	}
+	for file, allowed := range map[string]bool{inside: true, link: false, outside: false} {
+		_, err := engine.Exec(t.Context(), Statement{SQL: "FROM '" + file + "'"})
+		if (err == nil) != allowed || (confine(file) == nil) != allowed {
+			t.Errorf("%s: the engine says %v, and Confine %v", filepath.Base(file), err, confine(file))
+		}
+	}
+}

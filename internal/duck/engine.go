@@ -38,6 +38,8 @@ type Engine struct {
 	// allowed is nil until the engine is confined. It tells where each file's links led then, which is
 	// what DuckDB goes by.
 	allowed map[string]string
+	// arrivals are the spare folders, with their links followed.
+	arrivals []string
 }
 
 // Open starts an engine that never downloads or loads an extension.
@@ -78,10 +80,10 @@ func (e *Engine) configure(ctx context.Context, config Config) error {
 
 // Confine limits the engine for good to some folders and files, and says where it may spill.
 // It only backs up the check of parse trees, since users' SQL must not read those folders either.
-// Spare files are those that later calls may need.
+// Spare files are those that later calls may need. One that ends in a slash is a folder where files will arrive.
 func (e *Engine) Confine(ctx context.Context, folders []string, spill string, files []string, spare ...string) error {
 	if e.allowed != nil {
-		if slices.ContainsFunc(files, func(file string) bool { return e.allowed[file] != target(file) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return e.allowed[file] != target(file) && !e.inFolder(file) }) {
 			return &Confined{slices.Concat(files, slices.Collect(maps.Keys(e.allowed)))}
 		}
 		return nil
@@ -89,7 +91,11 @@ func (e *Engine) Confine(ctx context.Context, folders []string, spill string, fi
 	var paths []string
 	e.allowed = map[string]string{}
 	for _, file := range slices.Concat(files, spare) {
-		paths, e.allowed[file] = append(paths, file, quote.Unglob(file)), target(file)
+		if strings.HasSuffix(file, "/") {
+			folders, e.arrivals = append(folders, file), append(e.arrivals, target(file)+"/")
+		} else {
+			paths, e.allowed[file] = append(paths, file, quote.Unglob(file)), target(file)
+		}
 	}
 	// A cancel midway would leave an engine that only seems confined.
 	ctx = context.WithoutCancel(ctx)
@@ -99,6 +105,11 @@ func (e *Engine) Confine(ctx context.Context, folders []string, spill string, fi
 		"allowed_paths = ["+quote.List(paths, quote.Text)+"]",
 		"enable_external_access = false",
 		"lock_configuration = true")
+}
+
+// inFolder is false for a link that leads out, and for a name that must be escaped, as the engine refuses both.
+func (e *Engine) inFolder(file string) bool {
+	return file == quote.Unglob(file) && slices.ContainsFunc(e.arrivals, func(folder string) bool { return strings.HasPrefix(target(file), folder) })
 }
 
 func target(file string) string {

@@ -25,7 +25,9 @@ func (r *runner) runBatch(ctx context.Context, batch []*task) error {
 	}
 	var work compute.Work
 	for _, t := range active {
-		r.addRows(&work, t, t.holds(inStatement))
+		// Rows from totals are quicker to work out again than to hold, if the cache is not to have them.
+		quick := r.following && t.Shortcut != "" && !t.Pinned()
+		r.addRows(&work, t, !quick && t.holds(inStatement))
 		work.Checks = append(work.Checks, t.pending...)
 	}
 	problem, err := r.perform(ctx, work, active)

@@ -15,8 +15,11 @@ const (
 	// Each reader of a new version parses the payloads again, so few are let pile up.
 	maxPayloadBytes = 256 << 10
 	maxPayloads     = 200
-	// A merge takes at least mergedParts, and leaves a segment of fullRows alone.
+	// A merge takes at least mergedParts, and gives at most fullRows. One of over quickRows would slow the posts
+	// down, so it waits until the table is quiet or has manyParts.
 	mergedParts = 4
+	manyParts   = 64
+	quickRows   = 1_000_000
 	fullRows    = 8_000_000
 )
 
@@ -34,7 +37,7 @@ func (s *Store) Tidy(ctx context.Context, engine *duck.Engine, spec Spec, quiet 
 	// What arrives meanwhile waits for the next call, or steady events would keep this one going.
 	for round, merged := 0, true; merged && round < mergedParts; round++ {
 		err := s.rewriting(ctx, engine, spec, func(w *rewrite) (err error) {
-			merged, err = w.compact(ctx, quiet && round == 0)
+			merged, err = w.compact(ctx, quiet)
 			return err
 		})
 		if err != nil {
@@ -59,7 +62,7 @@ func toMerge(parts []part, quiet bool) []part {
 				end, count, size = i+1, count+1, size+len(p.payload)
 			}
 		}
-		if next := slices.IndexFunc(parts[first:end], func(p part) bool { return p.rows > fullRows/8 }); next > 0 {
+		if next := slices.IndexFunc(parts[first:end], func(p part) bool { return p.rows > quickRows }); next > 0 {
 			end = first + next // a large segment among them is not worth copying
 		}
 		if quiet || count > maxPayloads || size > maxPayloadBytes {
@@ -67,9 +70,13 @@ func toMerge(parts []part, quiet bool) []part {
 		}
 		parts = parts[:first]
 	}
+	limit := int64(quickRows)
+	if quiet || len(parts) > manyParts {
+		limit = fullRows
+	}
 	for end := len(parts); end >= mergedParts; end-- {
 		start, rows := end-1, parts[end-1].rows
-		for ; start > 0 && parts[start-1].rows <= 2*rows && rows+parts[start-1].rows <= fullRows; start-- {
+		for ; start > 0 && parts[start-1].rows <= 2*rows && rows+parts[start-1].rows <= limit; start-- {
 			rows += parts[start-1].rows
 		}
 		if end-start >= mergedParts {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -112,8 +113,14 @@ func (p *Pool) take(ctx context.Context, current *project.Project, fresh bool) (
 	w := &lent{Workspace: &Workspace{Root: p.root, Project: current, mayRead: append([]string{}, p.mayRead...)}, setUp: wanted}
 	p.mu.Unlock()
 	for _, s := range current.Sources {
-		if path, problem := project.CheckPath(s.Location); problem == nil && !s.Remote {
-			w.mayRead = append(w.mayRead, filepath.Join(p.root, path))
+		path, problem := project.CheckPath(s.Location)
+		if problem != nil || s.Remote {
+			continue
+		}
+		w.mayRead = append(w.mayRead, filepath.Join(p.root, path))
+		// A pattern's own folder is allowed whole, or each file that arrives would take a new engine.
+		if folder, name := filepath.Split(path); folder != "" && strings.ContainsAny(name, "*?") && !strings.ContainsAny(folder, "*?{") {
+			w.mayRead = append(w.mayRead, filepath.Join(p.root, folder)+"/")
 		}
 	}
 	// A call that is cancelled is usually followed by one that needs the engine just as much.
