@@ -33,9 +33,16 @@ type editor struct {
 func newEditor(t *testing.T, files map[string]string) editor { return newProject(t, files).edited() }
 
 func (p project) edited() editor {
-	s, err := server.New(server.Config{Root: p.dir, Token: ownersToken, Hosts: []string{"proxy.test"}, Worker: []string{"penstock", "-C", p.dir, "worker"},
+	address := p.listen(server.Config{Hosts: []string{"proxy.test"},
 		Pages: fstest.MapFS{"index.html": {Data: []byte("<p>the editor {{nonce}}")}, "assets/app.js": {Data: []byte("run()")}},
 		Warn:  func(err error) { p.Error(err) }})
+	return editor{p, address}
+}
+
+// listen serves the project until the test ends.
+func (p project) listen(config server.Config) (address string) {
+	config.Root, config.Token, config.Worker = p.dir, ownersToken, []string{"penstock", "-C", p.dir, "worker"}
+	s, err := server.New(config)
 	p.must(err)
 	listening := httptest.NewServer(s)
 	p.Cleanup(func() {
@@ -43,7 +50,7 @@ func (p project) edited() editor {
 		listening.Close()
 		p.must(s.Close())
 	})
-	return editor{p, listening.URL}
+	return listening.URL
 }
 
 func (e editor) in(t *testing.T) editor { return editor{project{t, e.dir}, e.url} }

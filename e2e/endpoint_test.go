@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -40,21 +39,14 @@ func newPublisher(t *testing.T, files map[string]string) publisher {
 
 func (p project) publishing(environment string) publisher {
 	said := &console{}
-	s, err := server.New(server.Config{Root: p.dir, Environment: environment, Token: ownersToken, Worker: []string{"penstock", "-C", p.dir, "worker"},
+	address := p.listen(server.Config{Environment: environment,
 		Pages: fstest.MapFS{"index.html": {}, "assets/app.js": {}},
 		Warn: func(err error) {
 			said.Lock()
 			defer said.Unlock()
 			said.lines = append(said.lines, err.Error())
 		}})
-	p.must(err)
-	listening := httptest.NewServer(s)
-	p.Cleanup(func() {
-		listening.CloseClientConnections()
-		listening.Close()
-		p.must(s.Close())
-	})
-	return publisher{p, listening.URL, ownersToken, said}
+	return publisher{p, address, ownersToken, said}
 }
 
 func (p publisher) within(t *testing.T) publisher {

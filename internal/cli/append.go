@@ -7,7 +7,6 @@ import (
 
 	"penstock/internal/diag"
 	"penstock/internal/ingest"
-	"penstock/internal/project"
 	"penstock/internal/source"
 	"penstock/internal/workspace"
 )
@@ -82,12 +81,5 @@ func (a *app) completeAppend(command *cobra.Command, args []string, typed string
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
-	return a.complete(func(p *project.Project) (names []string) {
-		for _, t := range p.Tables {
-			if len(t.Columns) > 0 {
-				names = append(names, t.Name)
-			}
-		}
-		return names
-	}, 0)(command, args, typed)
+	return a.complete(workspace.EventTableNames, 0)(command, args, typed)
 }

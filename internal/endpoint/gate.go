@@ -11,11 +11,11 @@ const queuedPerSlot = 64
 
 // gate caps the queries in flight. The others wait in order of arrival.
 type gate struct {
-	slots  chan struct{}
+	slots  turn
 	queued atomic.Int64
 }
 
-func newGate(slots int) *gate { return &gate{slots: make(chan struct{}, slots)} }
+func newGate(slots int) *gate { return &gate{slots: make(turn, slots)} }
 
 func (g *gate) enter(ctx context.Context) error {
 	select {
@@ -35,18 +35,11 @@ func (g *gate) enter(ctx context.Context) error {
 }
 
 // await is for the service's own work, which is never turned away.
-func (g *gate) await(ctx context.Context) error {
-	select {
-	case g.slots <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+func (g *gate) await(ctx context.Context) error { return g.slots.take(ctx) }
 
-func (g *gate) leave() { <-g.slots }
+func (g *gate) leave() { g.slots.end() }
 
-// turn is a lock whose wait ends with a context.
+// turn is a lock whose wait ends with a context. As many may hold it as it has room for.
 type turn chan struct{}
 
 func newTurn() turn { return make(turn, 1) }

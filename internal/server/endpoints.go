@@ -30,7 +30,7 @@ func (s *Server) serveEndpoints(ctx context.Context, public *http.ServeMux) (err
 	}
 	public.HandleFunc("GET /v1/pipes/{file...}", s.endpoints.answer)
 	public.HandleFunc("GET /v1/openapi.json", s.describePublic)
-	s.endpoints.measure(s.gate.registry())
+	s.endpoints.measure(s.gate.metrics)
 	s.background.Go(func() {
 		s.followDefinitions(ctx)
 		if err := s.endpoints.Close(); err != nil {

@@ -55,7 +55,7 @@ func (s *Server) serveEvents(ctx context.Context, public *http.ServeMux) error {
 		<-ctx.Done()
 		_ = e.service.Close() // its engines hold nothing that lasts
 	})
-	return s.gate.registry().Register(e.rows)
+	return s.gate.metrics.Register(e.rows)
 }
 
 func (e *events) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -25,21 +24,18 @@ const (
 type gate struct {
 	tokens  *access.Store
 	traffic *traffic
-
-	once    sync.Once
+	// metrics holds what /metrics shows.
 	metrics *prometheus.Registry
 }
 
-// registry holds what /metrics shows.
-func (g *gate) registry() *prometheus.Registry {
-	g.once.Do(func() { g.metrics = prometheus.NewRegistry() })
-	return g.metrics
+func newGate(live *workspace.Live) gate {
+	metrics := prometheus.NewRegistry()
+	return gate{tokens: access.At(live.State, live.Environment), traffic: newTraffic(live, metrics), metrics: metrics}
 }
 
 // guarded sends each request one of two ways. No API token is ever looked at on the editor's.
-func (s *Server) guarded(_ context.Context, editor, public *http.ServeMux) (http.Handler, error) {
-	s.gate.tokens, s.gate.traffic = access.At(s.live.State, s.live.Environment), newTraffic(s.live, s.gate.registry())
-	public.Handle("GET "+metricsPath, metricsHandler(s.gate.registry()))
+func (s *Server) guarded(editor, public *http.ServeMux) http.Handler {
+	public.Handle("GET "+metricsPath, metricsHandler(s.gate.metrics))
 	public.Handle("/", noRoute(public))
 	guard := newGuard(s.config.Token, s.config.Hosts)
 	private := guard.around(editor)
@@ -63,7 +59,7 @@ func (s *Server) guarded(_ context.Context, editor, public *http.ServeMux) (http
 			}
 			counted(w, r)
 		}
-	}), nil
+	})
 }
 
 // admit answers the request itself if it gives no grant.

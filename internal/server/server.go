@@ -85,6 +85,7 @@ func (s *Server) start(ctx context.Context, editor *http.ServeMux) (err error) {
 	if s.live, err = workspace.NewLive(ctx, s.config.Root, s.config.Environment); err != nil {
 		return err
 	}
+	s.gate = newGate(s.live)
 	public := http.NewServeMux()
 	if err := s.serveEndpoints(ctx, public); err != nil {
 		return err
@@ -95,8 +96,8 @@ func (s *Server) start(ctx context.Context, editor *http.ServeMux) (err error) {
 	s.background.Go(func() {
 		follow.Run(ctx, follow.Config{Live: s.live, Changed: func() { s.changes.announce(tablesChanged) }, Say: s.say})
 	})
-	s.Handler, err = s.guarded(ctx, editor, public)
-	return err
+	s.Handler = s.guarded(editor, public)
+	return nil
 }
 
 func (s *Server) say(warning bool, message string) {

@@ -48,13 +48,15 @@ type copied struct {
 
 func (c copied) key() string { return "download-" + c.Hash }
 
+func (s *Source) downloadFact() string { return "download:" + digest.Of(s.url.String()) }
+
 // Fetch gives a URL its file, and does nothing for other sources. A failed download is a
 // *diag.Diagnostic, and never falls back on an older copy.
 func (s *Source) Fetch(ctx context.Context, cache *store.Store, policy Downloads, begin func(label string) (func(float64), func())) error {
 	if s.url == nil || len(s.Files) > 0 {
 		return nil
 	}
-	fact := "download:" + digest.Of(s.url.String())
+	fact := s.downloadFact()
 	var last copied
 	path, stored := "", cache.Facts.Get(fact, &last) && time.Since(last.At) < policy.MaxAge
 	if stored {

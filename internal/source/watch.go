@@ -8,7 +8,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"penstock/internal/diag"
-	"penstock/internal/digest"
 	"penstock/internal/fileid"
 	"penstock/internal/store"
 )
@@ -64,7 +63,7 @@ type Download struct{ fact, hash string }
 // Download reports false for any source but a URL. The copy is the zero one until it has been fetched.
 func (s *Source) Download() (d Download, remote bool) {
 	if s.url != nil && len(s.Files) > 0 {
-		d = Download{"download:" + digest.Of(s.url.String()), s.Files[0].Hash}
+		d = Download{s.downloadFact(), s.Files[0].Hash}
 	}
 	return d, s.url != nil
 }

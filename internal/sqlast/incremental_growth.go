@@ -51,30 +51,6 @@ func grouped(n tree) bool {
 		aggregates([]any{n["select_list"], n["qualify"], n["modifiers"]})
 }
 
-// anywhere reports whether an object at or below node matches. It looks into subqueries only if deep.
-func anywhere(node any, deep bool, match func(tree) bool) bool {
-	switch n := node.(type) {
-	case []any:
-		return slices.ContainsFunc(n, func(item any) bool { return anywhere(item, deep, match) })
-	case tree:
-		return anywhere(map[string]any(n), deep, match)
-	case map[string]any:
-		if match(n) {
-			return true
-		}
-		for key, child := range n {
-			if (deep || key != "subquery") && anywhere(child, deep, match) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func ofClass(classes ...string) func(tree) bool {
-	return func(n tree) bool { return slices.Contains(classes, n.text("class")) }
-}
-
 // touches reports whether anything below node names a table that changes. An inner CTE of that name counts too, to be safe.
 func (scope growths) touches(node ...any) bool {
 	return anywhere(node, true, func(n tree) bool {

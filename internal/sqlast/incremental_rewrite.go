@@ -6,10 +6,6 @@ import (
 	"strings"
 )
 
-func isAggregate(n tree) bool {
-	return n.text("class") == "FUNCTION" && aggregateFunctions[strings.ToLower(n.text("function_name"))]
-}
-
 // mentions looks at the plain names in an expression, outside its aggregates.
 func (s *splitter) mentions(node any, match func(name string) bool) bool {
 	switch n := node.(type) {

@@ -4,23 +4,12 @@ import "slices"
 
 // LookedUp names the columns that the query compares for equality with a parameter, as it spells them.
 func (q *Query) LookedUp() (columns []string) {
-	var visit func(any)
-	visit = func(node any) {
-		switch n := node.(type) {
-		case []any:
-			for _, item := range n {
-				visit(item)
-			}
-		case map[string]any:
-			if left, right := tree(n).child("left"), tree(n).child("right"); n["type"] == "COMPARE_EQUAL" {
-				columns = slices.Concat(columns, lookedUp(left, right), lookedUp(right, left))
-			}
-			for _, child := range n {
-				visit(child)
-			}
+	anywhere(q.root, true, func(n tree) bool {
+		if left, right := n.child("left"), n.child("right"); n.text("type") == "COMPARE_EQUAL" {
+			columns = slices.Concat(columns, lookedUp(left, right), lookedUp(right, left))
 		}
-	}
-	visit(map[string]any(q.root))
+		return false // so that every comparison is seen
+	})
 	return columns
 }
 

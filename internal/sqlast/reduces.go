@@ -26,19 +26,8 @@ func reduces(query tree, ctes []tree) bool {
 	return reduces(from.child("subquery").child("node"), ctes)
 }
 
-func aggregates(expression any) bool {
-	switch e := expression.(type) {
-	case []any:
-		return slices.ContainsFunc(e, aggregates)
-	case map[string]any:
-		if e["class"] == "FUNCTION" && aggregateFunctions[strings.ToLower(tree(e).text("function_name"))] {
-			return true
-		}
-		for key, child := range e {
-			if key != "subquery" && aggregates(child) {
-				return true
-			}
-		}
-	}
-	return false
+func aggregates(expression any) bool { return anywhere(expression, false, isAggregate) }
+
+func isAggregate(n tree) bool {
+	return n.text("class") == "FUNCTION" && aggregateFunctions[strings.ToLower(n.text("function_name"))]
 }

@@ -65,19 +65,9 @@ func (w *walker) checkStateCall(call tree, name string) {
 		w.refuse(call, f.Name+" cannot take DISTINCT").Hintf("uniqExactState(x) counts distinct values")
 	case call.child("order_bys")["orders"] != nil || call["arg_orders"] != nil:
 		w.refuse(call, f.Name+" cannot take ORDER BY").Hintf("a state does not depend on the order of its rows")
-	case draws(call): // a macro may compute its argument twice
+	case anywhere(call, true, draws): // a macro may compute its argument twice
 		w.refuse(call, "the arguments of "+f.Name+" cannot depend on chance").Hintf("draw the value in an earlier node")
 	}
 }
 
-func draws(expression any) bool {
-	switch e := expression.(type) {
-	case tree:
-		return drawing[strings.ToLower(e.text("function_name"))] || slices.ContainsFunc(slices.Collect(maps.Values(e)), draws)
-	case map[string]any:
-		return draws(tree(e))
-	case []any:
-		return slices.ContainsFunc(e, draws)
-	}
-	return false
-}
+func draws(n tree) bool { return drawing[strings.ToLower(n.text("function_name"))] }

@@ -1,5 +1,7 @@
 package sqlast
 
+import "slices"
+
 // tree is an object of the serialized parse tree.
 type tree map[string]any
 
@@ -41,4 +43,28 @@ func (t tree) location() (start, length int) {
 	}
 	size, _ := t["query_location_length"].(float64)
 	return int(at), int(size)
+}
+
+// anywhere reports whether an object at or below node matches. It looks into subqueries only if deep.
+func anywhere(node any, deep bool, match func(tree) bool) bool {
+	switch n := node.(type) {
+	case []any:
+		return slices.ContainsFunc(n, func(item any) bool { return anywhere(item, deep, match) })
+	case tree:
+		return anywhere(map[string]any(n), deep, match)
+	case map[string]any:
+		if match(n) {
+			return true
+		}
+		for key, child := range n {
+			if (deep || key != "subquery") && anywhere(child, deep, match) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func ofClass(classes ...string) func(tree) bool {
+	return func(n tree) bool { return slices.Contains(classes, n.text("class")) }
 }

@@ -101,16 +101,10 @@ func (r *Results) Trim(budget uint64) error {
 		if total <= budget && time.Since(info.ModTime()) < ResultLifetime {
 			break
 		}
-		path := filepath.Join(r.dir, info.Name())
-		file, err := filelock.OpenLinked(path, filelock.Exclusive|filelock.NoWait)
-		if errors.Is(err, filelock.ErrBusy) {
-			continue
-		}
-		if total -= uint64(info.Size()); err == nil {
-			err = errors.Join(os.Remove(path), file.Close())
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if gone, err := r.Evict(info.Name()); err != nil {
 			return err
+		} else if gone {
+			total -= uint64(info.Size())
 		}
 	}
 	return nil

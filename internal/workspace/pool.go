@@ -96,8 +96,12 @@ func (p *Pool) Widen(err error) bool {
 	return ok
 }
 
+func setUpFor(root string, p *project.Project) setUp {
+	return setUp{StateDir(root, p), p.Zone.String(), p.MemoryLimit}
+}
+
 func (p *Pool) take(ctx context.Context, current *project.Project, fresh bool) (*lent, error) {
-	wanted := setUp{StateDir(p.root, current), current.Zone.String(), current.MemoryLimit}
+	wanted := setUpFor(p.root, current)
 	p.mu.Lock()
 	for len(p.idle) > 0 && !fresh {
 		w := p.idle[len(p.idle)-1]
@@ -127,14 +131,19 @@ func (p *Pool) take(ctx context.Context, current *project.Project, fresh bool) (
 	return w, w.start(context.WithoutCancel(ctx), wanted.state)
 }
 
+// Worn reports whether the engine has gathered so much that a new one should take its place.
+func (w *Workspace) Worn() bool {
+	remembered, attached := w.engine.Gathered()
+	return remembered >= maxRemembered || attached >= maxAttached
+}
+
 // giveBack closes an engine that may be damaged. Errors here cost only a cache, so they are dropped.
 func (p *Pool) giveBack(ctx context.Context, w *lent, sound bool) {
 	for _, session := range w.sessions {
 		sound = sound && session.End(ctx) == nil
 	}
 	w.sessions = nil
-	remembered, attached := w.engine.Gathered()
-	sound = sound && !w.engine.Damaged() && w.Store.Rest() == nil && remembered < maxRemembered && attached < maxAttached
+	sound = sound && !w.engine.Damaged() && w.Store.Rest() == nil && !w.Worn()
 	p.mu.Lock()
 	if sound = sound && !p.closed && len(p.idle) < maxIdle; sound {
 		p.idle, w.expiry = append(p.idle, w), time.AfterFunc(idleLifetime, func() { _ = w.Close() })

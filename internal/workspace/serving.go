@@ -35,17 +35,11 @@ func (p *Pool) Share(ctx context.Context, version *project.Project, lanes int) (
 
 // Suits reports whether the engine is set up as that version of the project asks.
 func (s *Shared) Suits(version *project.Project) bool {
-	return s.setUp == setUp{StateDir(s.Root, version), version.Zone.String(), version.MemoryLimit}
+	return s.setUp == setUpFor(s.Root, version)
 }
 
 // Sound is false once the engine is damaged, or its cache has been deleted.
 func (s *Shared) Sound() bool { return !s.engine.Damaged() && s.Store.Intact() }
-
-// Worn reports whether the engine has gathered so much that a new one should take its place.
-func (s *Shared) Worn() bool {
-	remembered, attached := s.engine.Gathered()
-	return remembered >= maxRemembered || attached >= maxAttached
-}
 
 // Session starts work on a plan, which is the caller's to end.
 func (s *Shared) Session(ctx context.Context, p *plan.Plan, policy compute.Policy, monitor compute.Monitor) (*compute.Session, error) {

@@ -87,14 +87,14 @@ func (c *converter) appendPlanned(to []byte, sh *shape) []byte {
 		return c.appendObject(to, &unplanned)
 	case next == '[', next == '{', next != 'n' && sh.form == asJSONText:
 		c.scratch = c.appendPlanned(c.scratch[:0], &unplanned)
-		return appendString(to, c.scratch)
+		return AppendString(to, c.scratch)
 	}
 	k, value := c.readScalar()
 	if k != null && sh.check != nil {
 		addValue(sh.check, value, c.file.place(c.line))
 	}
 	if k == text || k != null && sh.form == asText {
-		return appendString(to, value)
+		return AppendString(to, value)
 	}
 	return append(to, value...)
 }
@@ -113,7 +113,7 @@ func (c *converter) appendArray(to []byte, items *shape) []byte {
 func (c *converter) appendObject(to []byte, values *shape) []byte {
 	to = append(to, '{')
 	for i := range c.items('}') {
-		to = append(appendString(appendComma(to, i), c.readKey()), ':')
+		to = append(AppendString(appendComma(to, i), c.readKey()), ':')
 		to = c.appendPlanned(to, values)
 	}
 	return append(to, '}')
@@ -129,7 +129,7 @@ func (c *converter) appendStruct(to []byte, sh *shape) []byte {
 			c.fail("run again when it is complete", "the file changed while it was read")
 			break
 		}
-		to = append(appendString(appendComma(to, i), f.name), ':')
+		to = append(AppendString(appendComma(to, i), f.name), ':')
 		to = c.appendPlanned(to, f.shape)
 	}
 	return append(to, '}')
@@ -142,7 +142,8 @@ func appendComma(to []byte, position int) []byte {
 	return append(to, ',')
 }
 
-func appendString[Text string | []byte](to []byte, value Text) []byte {
+// AppendString writes UTF-8 text as a JSON string.
+func AppendString[Text string | []byte](to []byte, value Text) []byte {
 	to = append(to, '"')
 	for i := range len(value) {
 		if c := value[i]; c >= ' ' && c != '"' && c != '\\' {

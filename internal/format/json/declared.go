@@ -31,7 +31,7 @@ func parseType(text string) *declaration {
 	} else if inside, ok := strings.CutPrefix(d.text, "MAP(VARCHAR,"); ok {
 		d.values = parseType(strings.TrimSuffix(inside, ")"))
 	} else if inside, ok := strings.CutPrefix(d.text, "STRUCT("); ok {
-		for _, part := range splitFields(strings.TrimSuffix(inside, ")")) {
+		for _, part := range SplitFields(strings.TrimSuffix(inside, ")")) {
 			if field := fieldType.FindStringSubmatch(strings.TrimSpace(part)); field != nil {
 				name := strings.ReplaceAll(field[1], `""`, `"`) + field[2]
 				d.fields = append(d.fields, declaredField{name, parseType(field[3])})
@@ -43,8 +43,8 @@ func parseType(text string) *declaration {
 	return d
 }
 
-// splitFields cuts at the commas outside quotes and brackets.
-func splitFields(text string) []string {
+// SplitFields cuts at the commas outside quotes and brackets.
+func SplitFields(text string) []string {
 	var parts []string
 	var quoteMark rune
 	start, depth := 0, 0

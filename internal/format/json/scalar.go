@@ -48,7 +48,7 @@ func (s *scanner) readScalar() (kind, []byte) {
 		k = boolean
 	case "NaN", "Infinity", "-Infinity":
 	default:
-		if !isNumber(word) {
+		if !IsNumber(word) {
 			if s.depth > 0 && !s.has(size+1) {
 				s.cutShort()
 			}
@@ -64,7 +64,8 @@ func inWord(c byte) bool {
 	return c-'0' < 10 || c|0x20-'a' < 26 || c == '.' || c == '-' || c == '+'
 }
 
-func isNumber(word []byte) bool {
+// IsNumber reports whether a word is a number in JSON's grammar.
+func IsNumber(word []byte) bool {
 	word = bytes.TrimPrefix(word, []byte("-"))
 	rest, ok := cutDigits(word)
 	if !ok || word[0] == '0' && len(word)-len(rest) > 1 {
